@@ -1,5 +1,6 @@
 import re
 from pathlib import Path
+from unittest.mock import patch
 
 import msgspec
 import mwparserfromhell
@@ -7,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from stubwise.wikitext import brackets
 from stubwise.wikitext.article import Article, Place
 from stubwise.wikitext.dialect import Dialect
 from stubwise.wikitext.parser import MAX_SIZE, UnreadablePage, parse
@@ -81,7 +83,24 @@ def test_the_token_stream_agrees_with_mwparserfromhells_tree():
     assert sum(len(read(text).links) for text in pages) > 100
 
 
-@pytest.mark.parametrize("text", ["{{a|" * 4000, "[[a|" * 4000, "{{a|" * 40 + "}}" * 40, "a" * (MAX_SIZE + 1)], ids=len)
+@settings(derandomize=True, max_examples=100, deadline=None, database=None)
+@given(st.lists(st.sampled_from([case["text"] for case in CASES.values()]), max_size=12).map("\n".join))
+def test_a_page_that_is_tokenized_in_pieces_reads_the_same(text):
+    whole = read(text)
+    with patch.object(brackets, "PIECE", 1):
+        assert read(text) == whole
+
+
+@pytest.mark.parametrize("row", ["|-\n|a||b\n", "[[a|b]]{{c|d}}"])
+def test_a_long_page_may_have_more_parts_than_one_template(row):
+    assert [heading.text for heading in read(row * (brackets.MAX_PARTS // 4 + 1000) + "\n==End==").headings] == ["End"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["{{a|" * 4000, "[[a|" * 4000, "{{a|" * 40 + "}}" * 40, "{{a" + "|b" * 200_000 + "}}", "a" * (MAX_SIZE + 1)],
+    ids=len,
+)
 def test_a_tangled_or_huge_page_is_refused_by_name(text):
     with pytest.raises(UnreadablePage, match=r"^Page: "):
         read(text)

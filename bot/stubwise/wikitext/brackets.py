@@ -1,6 +1,8 @@
 """Templates and wikilinks with their offsets, from mwparserfromhell's flat token stream."""
 
 import re
+from collections.abc import Iterator
+from itertools import chain
 
 from msgspec import Struct
 from mwparserfromhell.parser._tokenizer import CTokenizer
@@ -10,15 +12,19 @@ from stubwise.wikitext.masking import ABSENT, OPAQUE, blank_pairs
 
 MAX_UNCLOSED = 500  # a page with a slip in every row of a long table stays under this
 MAX_DEPTH = 30  # the tokenizer stops nesting at 33 templates; real articles stay under 10
+PIECE = 2**16  # characters that are tokenized at a time, since a token takes hundreds of bytes
+MAX_PARTS = 150_000  # pipes and brackets in a piece. Only one huge template or link can make a piece hold so many
 
 # With these hidden, the tokenizer sees no lists, entities, tags, tables or external links. Nor does it see
 # headings, where it recurses once for every `=` on the line.
 _OTHER_MARKUP = (":", ";", "*", "#", "&", "<", ">", "=", "//", "----", "{|")
+_FILLERS = (ABSENT, " "), *((markup, OPAQUE * len(markup)) for markup in _OTHER_MARKUP)
 _BRACE_RUN = re.compile(r"\{\{\{+")
-# Most brackets hold no others and plainly close, so the pattern steps over them.
+# Most brackets hold no others and plainly close, so the pattern steps over them. It stops within about a PIECE.
 _NEXT_BRACKET = re.compile(
-    r"(?:[^\[\]{}]++|\[\[[^\[\]{}]*+\]\]|\{\{[^\[\]{}]*+\}\})*+(\{\{|\}\}|\[\[|\]\]|.|\Z)", re.DOTALL
+    r"(?:[^\[\]{}]{1,256}+|\[\[[^\[\]{}]*+\]\]|\{\{[^\[\]{}]*+\}\}){0,256}+(\{\{|\}\}|\[\[|\]\]|.|\Z)", re.DOTALL
 )
+_CLOSERS = {"{{": "}}", "[[": "]]"}
 _PREFIXED = re.compile(r"\[\[[^\[\]|:\n]*+:")
 
 
@@ -39,13 +45,15 @@ class Bracket(Struct, gc=False):
 
 def find_brackets(text: str) -> list[Bracket]:
     """Every bracket of a masked text, in the order in which they open."""
-    text = _without_unclosed(_BRACE_RUN.sub(lambda run: "{{".ljust(len(run[0]), OPAQUE), text)).replace(ABSENT, " ")
-    for markup in _OTHER_MARKUP:
-        text = text.replace(markup, OPAQUE * len(markup))
+    if "{{{" in text:
+        text = _BRACE_RUN.sub(lambda run: "{{".ljust(len(run[0]), OPAQUE), text)
+    text = _without_unclosed(text)
+    for markup, filler in _FILLERS:
+        text = text.replace(markup, filler)
     found: list[Bracket] = []
     unfinished: list[Bracket] = []
     offset = 0
-    for token in CTokenizer().tokenize(text, 0, True):
+    for token in chain.from_iterable(CTokenizer().tokenize(piece, 0, True) for piece in _pieces(text)):
         kind = type(token)
         if kind is Text:
             offset += len(token["text"])
@@ -61,6 +69,26 @@ def find_brackets(text: str) -> list[Bracket]:
             unfinished[-1].pipes.append(offset)
             offset += 1
     return found
+
+
+def _pieces(text: str) -> Iterator[str]:
+    """A text whose brackets all close, cut only outside them."""
+    start, awaited = 0, []
+    for bracket in _NEXT_BRACKET.finditer(text) if len(text) > PIECE else ():
+        if bracket[1] in _CLOSERS:
+            awaited.append(_CLOSERS[bracket[1]])
+        elif awaited and bracket[1] == awaited[-1]:
+            awaited.pop()
+        if not awaited and bracket.end() - start >= PIECE:
+            yield _within_limit(text[start : bracket.end()])
+            start = bracket.end()
+    yield _within_limit(text[start:])
+
+
+def _within_limit(piece: str) -> str:
+    if len(piece) > MAX_PARTS and sum(map(piece.count, ("|", "[[", "{{"))) > MAX_PARTS:
+        raise TangledBrackets(f"one template or link has more than {MAX_PARTS:,} parts")
+    return piece
 
 
 def _without_unclosed(text: str) -> str:
@@ -91,4 +119,4 @@ def _without_unclosed(text: str) -> str:
     unclosed += opened
     if len(unclosed) > MAX_UNCLOSED:
         raise TangledBrackets(f"more than {MAX_UNCLOSED} brackets are never closed")
-    return blank_pairs(text, sorted(unclosed))
+    return blank_pairs(text, sorted(unclosed)) if unclosed else text

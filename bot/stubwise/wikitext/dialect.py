@@ -52,9 +52,11 @@ class Dialect(Struct, frozen=True, kw_only=True):
         if not text.isascii():
             text = unicodedata.normalize("NFC", _DIRECTION_MARKS.sub("", text)).replace("\u180e", " ")
         text = " ".join(text.partition("#")[0].replace("_", " ").split())
+        if not self.capitalised or text[:1].isupper():
+            return text
         first = "İ" if text.startswith("i") and self.language in DOTTED_CAPITAL_I else text[:1].upper()
         # MediaWiki leaves a letter alone if its capital is two letters (ß) or is not used in titles (Georgian).
-        if self.capitalised and len(first) == 1 and first != text[0] and first in (text[0].title(), "İ"):
+        if len(first) == 1 and first != text[0] and first in (text[0].title(), "İ"):
             return first + text[1:]
         return text
 

@@ -22,7 +22,7 @@ _WORD = re.compile(r"\w")
 def heading_text(masked: str, dialect: Dialect) -> str:
     """Beside other words, an unknown template is taken for an icon or a note. Alone, it must be what is shown."""
     text = visible(_with_words(masked, dialect, guess=False), dialect)
-    if not _WORD.search(text):
+    if "{{" in masked and not _WORD.search(text):
         text = visible(_with_words(masked, dialect, guess=True), dialect)
     return " ".join(text.split())
 

@@ -47,7 +47,7 @@ _TAG = re.compile(
     r"|(?P<closing>/?)(?P<other>[a-zA-Z][a-zA-Z0-9-]*+)(?:[\s/][^<>]*+)?>)"
 )
 
-_UNPRINTABLE = re.compile("[\0\ud800-\udfff]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _HEADING = re.compile(r"\n=.+=[ \t\x03]*+$", re.MULTILINE)
 _TABLE_EDGE = re.compile(r"\n[ \t:\x01\x03]*+(\{\||\|\}(?!\}))")
 _ADDRESS_END = r"[^\s\[\]<>{}|\"\x01-\x03]"
@@ -67,11 +67,16 @@ _QUOTATION_EDGE = re.compile(
 
 def mask(wikitext: str) -> Masked:
     masked = Masked()
-    text = _UNPRINTABLE.sub(OPAQUE, wikitext).replace("\r", ABSENT)
+    text = _without_surrogates(wikitext).replace("\0", OPAQUE).replace("\r", ABSENT)
     if text.startswith("\ufeff"):
         text = ABSENT + text[1:]
-    text = _ARGUMENT.sub(_opaque, _mask_tags(text, masked))
-    text = _mask_tables(text, masked)
+    # Most pages lack most kinds of markup, and `in` finds that out far sooner than a pattern does.
+    if "<" in text:
+        text = _mask_tags(text, masked)
+    if "{{{" in text:
+        text = _ARGUMENT.sub(_opaque, text)
+    if "{|" in text:
+        text = _mask_tables(text, masked)
     if "}-" in text:
         text = _VARIANTS.sub(lambda found: _mask_variants(found, masked), text)
     _find_quotations(text, masked)
@@ -83,6 +88,14 @@ def blank_pairs(text: str, starts: list[int]) -> str:
     """Hides two characters at each of these ascending offsets."""
     edges = [-2, *starts, len(text)]
     return (OPAQUE * 2).join(text[edges[i] + 2 : edges[i + 1]] for i in range(len(edges) - 1))
+
+
+def _without_surrogates(text: str) -> str:
+    try:
+        text.encode()  # which is several times quicker than a search
+    except UnicodeEncodeError:
+        return _SURROGATE.sub(OPAQUE, text)
+    return text
 
 
 def _opaque(found: re.Match[str]) -> str:
@@ -101,16 +114,17 @@ def _mask_tags(text: str, masked: Masked) -> str:
     opened: dict[str, list[int]] = defaultdict(list)
     while tag := _TAG.search(text, done):
         start, end = tag.span()
-        name = (tag["extension"] or tag["other"] or "").lower()
+        comment, extension, closes, other = tag.groups()
+        name = (extension or other or "").lower()
         is_empty, filler = text[end - 2] == "/", _FILLERS.get(name, OPAQUE)
-        if name == "references" and not tag["closing"]:
+        if name == "references" and not closes:
             masked.reference_lists.append(start)
-        if tag["comment"]:
+        if comment:
             close = text.find("-->", end)
             end, filler = (len(text) if close < 0 else close + 3), ABSENT
         elif is_empty:
             filler = UNSEEN if name == "nowiki" else filler
-        elif tag["extension"]:
+        elif extension:
             if name not in never_closed and (closing := _closing_tag(name).search(text, end)):
                 if name in ("ref", "gallery"):
                     (masked.references if name == "ref" else masked.galleries).append((end, closing.start()))
@@ -121,7 +135,7 @@ def _mask_tags(text: str, masked: Masked) -> str:
             # A tag that is not known here may be an extension's: what it encloses is not trusted to be prose.
             if name not in _ASIDE_TAGS and any(mark in tag[0] for mark in ("[[", "]]", "{{", "}}", "\n=")):
                 end = start + 1  # more likely "x <y and [[z]]> 0"
-            elif not tag["closing"]:
+            elif not closes:
                 opened[name].append(start)
             elif opened[name]:
                 masked.asides.append((opened[name].pop(), end))
@@ -143,8 +157,6 @@ def _end_with_sections(text: str, unclosed: list[int], masked: Masked) -> None:
 
 
 def _mask_tables(text: str, masked: Masked) -> str:
-    if "{|" not in text:
-        return text
     edges, opened = [], []
     for edge in _TABLE_EDGE.finditer("\n" + text):
         start = edge.start(1) - 1

@@ -116,7 +116,8 @@ def _template(text: str, bracket: Bracket, dialect: Dialect) -> Template | None:
 def _citations(wikitext: str, masked: Masked, heading_starts: list[int]) -> list[Citation]:
     addresses = [(start, url, False) for start, url in masked.addresses]
     for start, end in masked.references:
-        footnote = wikitext[start:end]
+        if "://" not in (footnote := wikitext[start:end]):
+            continue
         if "<" in footnote or not footnote.isascii():
             addresses += [(start, url, True) for _, url in mask(footnote).addresses]
         else:

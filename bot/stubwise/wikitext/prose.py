@@ -84,14 +84,15 @@ class Prose:
             if markup is None:
                 return
             start = markup.end()
-            self._read_markup(markup)
+            if text[stop] == "\n":
+                self._start_line(markup)
+            else:
+                self._read_markup(markup)
 
     def _read_markup(self, markup: re.Match[str]) -> None:
         mark = markup[0]
         first = mark[0]
-        if first == "\n":
-            self._start_line(markup)
-        elif first == OPAQUE:
+        if first == OPAQUE:
             self._show(GAP)
         elif first == "'":
             self._read_quotes(markup.start(), len(mark))
@@ -134,14 +135,13 @@ class Prose:
         if offset >= self._quotes_checked_to:
             end = text.find("\n", offset)
             self._quotes_checked_to = len(text) if end < 0 else end
-            marks = list(_QUOTES.finditer(text, text.rfind("\n", 0, offset) + 1, self._quotes_checked_to))
-            italics = sum(len(mark[0]) not in (3, 4) for mark in marks)
-            bolds = sum(len(mark[0]) > 2 for mark in marks)
+            line = text.rfind("\n", 0, offset) + 1, self._quotes_checked_to
+            sizes = [*map(len, _QUOTES.findall(text, *line))]
+            italics, bolds = len(sizes) - sizes.count(3) - sizes.count(4), len(sizes) - sizes.count(2)
             if italics % 2 and bolds % 2:
                 # It prefers the mark after a one-letter word, and then one after any word.
-                before = {
-                    mark.start(): text[max(mark.start() - 2, 0) : mark.start()] for mark in marks if len(mark[0]) == 3
-                }
+                starts = (mark.start() for mark in _QUOTES.finditer(text, *line) if len(mark[0]) == BOLD)
+                before = {start: text[max(start - 2, 0) : start] for start in starts}
                 self._apostrophe = min(
                     before, key=lambda at: (before[at][-1:] == " ", before[at][:1] != " "), default=-1
                 )

@@ -39,6 +39,8 @@ def latin_length(text: str) -> int:
 
 def word_ending(text: str, start: int) -> str:
     """The letters from here on that inflect a word: no capitals, and none in a script where they are the next word."""
+    if text[start : start + 1] < "a":  # a space or a mark of punctuation follows most words
+        return ""
     end = start
     while end < len(text) and (
         unicodedata.category(text[end]) in ("Ll", "Lo", "Mn", "Mc") or text[end] in JOIN_CONTROLS

@@ -16,16 +16,17 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from scripts.benchmark_gadget import measure_memory, time_one_client
+from scripts.benchmark_gadget import measure_memory, processes, time_one_client
 from scripts.grow_corpus import grow
+from scripts.long_drafts import filled, largest_drafts
 from scripts.own_folder import own_folder
-from scripts.stopwatch import Cost, measure, typical
+from scripts.stopwatch import Cost, measure, peak_memory, typical
 from stubwise.corpus.store import Corpus
 from stubwise.recommend.storage import current_version
 from tests.serve.running import serving
 
 STUBWISE = sys.executable, "-m", "stubwise"
-PARTS = ("build", "drafts", "start", "long", "history", "server", "evaluate", "quality")
+PARTS = ("build", "drafts", "start", "long", "history", "server", "worker", "worklist", "evaluate", "quality")
 EXCERPTS = {"en"}
 HISTORY_WIKI = "vep"
 LONG_ARTICLE = 300_000  # bytes
@@ -65,11 +66,8 @@ class Benchmark:
         data = self.model(self.wiki)
         with Corpus(data) as corpus:
             sizes = {article.title: article.size for article in corpus.articles(corpus.titles())}
-            text = b""
-            for title in sorted(sizes, key=sizes.get, reverse=True):
-                if len(text) < LONG_ARTICLE:
-                    text += corpus.current(title).text.encode() + b"\n"
-        draft = {"title": "A long article", "wikitext": text[:LONG_ARTICLE].decode(errors="ignore")}
+            texts = (corpus.current(title).text + "\n" for title in sorted(sizes, key=sizes.get, reverse=True))
+            draft = {"title": "A long article", "wikitext": filled(texts, LONG_ARTICLE)}
         self.show("a 300 KB article", self.batch(data, [draft]))
 
     def history(self) -> None:
@@ -79,6 +77,20 @@ class Benchmark:
 
     def server(self) -> None:
         self.serve(self.model(self.wiki), "")
+
+    def worker(self) -> None:
+        """Resident memory, in which the pages of the model that the workers share count in full."""
+        data = self.model(self.wiki)
+        for shape, wikitext in largest_drafts(data):
+            with serving(data) as server:
+                server.suggest("A long article", wikitext).raise_for_status()
+                peak, files = max((peak_memory(one.pid), one.memory_info().shared) for one in processes(server)[1:])
+            figures = f"{peak / 1e6:8.0f} MB, with up to {files / 1e6:.0f} MB of shared files"
+            say(f"a worker, 2 MiB of {shape}", f"{figures}  {verdict(peak / 1e6, floor=350, goal=200)}")
+
+    def worklist(self) -> None:
+        cost = measure(*STUBWISE, "worklist", "--data", self.model(self.wiki), "--format", "json")
+        self.show(f"worklist, {json.loads(cost.output)['total']:,} stubs", cost, floor=0.4, goal=0.2)
 
     def evaluate(self) -> None:
         self.show("evaluate, all methods", measure(*STUBWISE, "evaluate", "--data", self.model(self.wiki)))
@@ -180,10 +192,12 @@ class Benchmark:
         share = cost.cpu / self.yardstick
         memory = f"{cost.memory >> 20:5} MiB" if cost.memory else " " * 9
         line = f"{cost.cpu:8.2f} s CPU {cost.wall:8.2f} s wall {memory} {share:8.4f} Y"
-        if floor:
-            verdict = "goal met" if share <= goal else "floor met" if share <= floor else "FLOOR MISSED"
-            line += f"  {verdict} (floor {floor}, goal {goal})"
-        say(name, line)
+        say(name, f"{line}  {verdict(share, floor, goal)}" if floor else line)
+
+
+def verdict(figure: float, floor: float, goal: float) -> str:
+    met = "goal met" if figure <= goal else "floor met" if figure <= floor else "FLOOR MISSED"
+    return f"{met} (floor {floor}, goal {goal})"
 
 
 def both(first: Cost, second: Cost) -> Cost:

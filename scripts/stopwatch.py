@@ -1,6 +1,7 @@
 """What a command costs, with all the processes that it starts. Linux only."""
 
 import os
+import re
 import subprocess
 import tempfile
 import threading
@@ -47,6 +48,11 @@ def measure(*command: str | Path) -> Cost:
             raise SystemExit(f"{' '.join(map(str, command))} failed:\n{err.read()}")
         # The kernel's total is exact, but lacks any process that its parent did not wait for.
         return Cost(max(usage.ru_utime + usage.ru_stime, sum(sampled_cpu.values())), wall, peak, out.read())
+
+
+def peak_memory(pid: int) -> int:
+    """The most bytes that a running process has had resident."""
+    return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) << 10
 
 
 def typical(*command: str | Path, runs: int = 5) -> Cost:

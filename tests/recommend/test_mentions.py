@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from stubwise.recommend.index.query import SEARCHED
 from stubwise.recommend.mentions.explain import as_link
 from stubwise.recommend.recommender import Recommender
 from stubwise.settings import Settings
@@ -40,6 +41,11 @@ def mentions(model, text):
     found = everything(model, "Example", text).mentions
     assert all(text[one.start : one.end] == one.text for one in found)
     return found
+
+
+def test_a_huge_draft_is_searched_up_to_a_limit_and_no_word_is_cut_there(model):
+    text = f"{LEAD}It is a mordant. ".ljust(SEARCHED - len("York")) + "Yorkshire has a telescope."
+    assert targets(mentions(model, text)) == ["Mordant"]
 
 
 def test_a_mention_has_its_exact_span_its_sentence_and_a_line_on_its_target(model):

@@ -91,14 +91,21 @@ def test_a_page_that_is_tokenized_in_pieces_reads_the_same(text):
         assert read(text) == whole
 
 
-@pytest.mark.parametrize("row", ["|-\n|a||b\n", "[[a|b]]{{c|d}}"])
+@pytest.mark.parametrize("row", ["|a||b||c||d||e||f||g||h\n", "[[a|b]]{{c|||||||||||d}}"])
 def test_a_long_page_may_have_more_parts_than_one_template(row):
-    assert [heading.text for heading in read(row * (brackets.MAX_PARTS // 4 + 1000) + "\n==End==").headings] == ["End"]
+    assert [heading.text for heading in read(row * (brackets.MAX_PARTS // 10) + "\n==End==").headings] == ["End"]
 
 
 @pytest.mark.parametrize(
     "text",
-    ["{{a|" * 4000, "[[a|" * 4000, "{{a|" * 40 + "}}" * 40, "{{a" + "|b" * 200_000 + "}}", "a" * (MAX_SIZE + 1)],
+    [
+        "{{a|" * 4000,
+        "[[a|" * 4000,
+        "{{a|" * 40 + "}}" * 40,
+        "{{a" + "|b" * brackets.MAX_PARTS + "}}",
+        "[[a]]" * (brackets.MAX_BRACKETS + 1),
+        "a" * (MAX_SIZE + 1),
+    ],
     ids=len,
 )
 def test_a_tangled_or_huge_page_is_refused_by_name(text):

@@ -12,6 +12,7 @@ from stubwise.wikitext.masking import ABSENT, OPAQUE, blank_pairs
 
 MAX_UNCLOSED = 500  # a page with a slip in every row of a long table stays under this
 MAX_DEPTH = 30  # the tokenizer stops nesting at 33 templates; real articles stay under 10
+MAX_BRACKETS = 200_000  # one in every ten bytes of the largest page that MediaWiki takes
 PIECE = 2**16  # characters that are tokenized at a time, since a token takes hundreds of bytes
 MAX_PARTS = 150_000  # pipes and brackets in a piece. Only one huge template or link can make a piece hold so many
 
@@ -45,6 +46,8 @@ class Bracket(Struct, gc=False):
 
 def find_brackets(text: str) -> list[Bracket]:
     """Every bracket of a masked text, in the order in which they open."""
+    if len(text) > MAX_BRACKETS and text.count("[[") + text.count("{{") > MAX_BRACKETS:
+        raise TangledBrackets(f"there are more than {MAX_BRACKETS:,} links and templates")
     if "{{{" in text:
         text = _BRACE_RUN.sub(lambda run: "{{".ljust(len(run[0]), OPAQUE), text)
     text = _without_unclosed(text)

@@ -51,6 +51,7 @@ def _article(title: str, wikitext: str, dialect: Dialect) -> Article:
     heading_lines = list(_heading_lines(text, outermost))
     found = Wikilinks(wikitext, dialect)
     found.read(masked, brackets)
+    del brackets, outermost  # on a page of links they are a third of the memory
 
     holes: list[Hole] = [(start, end, GAP) for start, end in masked.asides]
     holes += [(template.start, template.end, GAP) for template in templates]

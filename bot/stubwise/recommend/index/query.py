@@ -23,6 +23,7 @@ TYPE = Fields(infobox=0.1, opening=0.2, categories=0.2, text=0.4, links=0.1)
 SUBJECT = Fields(infobox=0.03, opening=0.07, categories=0.15, text=0.5, links=0.25)
 
 BACKLINKS_READ = 60
+SEARCHED = 200_000  # characters of prose in which phrases are sought, at about 300 bytes each; some 32,000 words
 BARE = 60  # characters of prose under which an article is little more than its title
 
 
@@ -71,7 +72,7 @@ class Query:
 
     @cached_property
     def tokens(self) -> Tokens:
-        return Tokens(self.article.prose, self.language)
+        return Tokens(self.article.prose[:SEARCHED], self.language)
 
     @cached_property
     def linked(self) -> Array:

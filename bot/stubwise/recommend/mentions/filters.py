@@ -1,15 +1,18 @@
 """Which stretches of prose may take a link, and to which pages, without harm to the article."""
 
+from itertools import takewhile
+
 import numpy as np
 
 from stubwise.recommend.anchors.dictionary import LINKED, SEEN, TITLE
 from stubwise.recommend.anchors.matches import matches
 from stubwise.recommend.anchors.spans import is_partial, spans
 from stubwise.recommend.arrays import Array, among, distinct
-from stubwise.recommend.index.query import Query
+from stubwise.recommend.index.query import SEARCHED, Query
 from stubwise.recommend.links.filters import excluded_pages
 from stubwise.recommend.text.tokens import LETTER, SIGN, paired
 from stubwise.wikitext.article import GAP, Place, heading_key
+from stubwise.wikitext.dialect import MAX_TITLE
 
 _MARKUP = np.array(sorted(map(ord, "[]{}|<>")), np.uint32)
 _NO_LEVEL = 7
@@ -35,7 +38,8 @@ def not_linked_yet(query: Query, ids: Array) -> Array:
 def in_running_prose(query: Query, ids: Array) -> Array:
     tokens, context, found = query.tokens, spans(query), matches(query)
     first, last, starts, ends = found.first[ids], found.last[ids], found.starts[ids], found.ends[ids]
-    runs = np.array([(0, 0), *((run.at, run.at + run.length) for run in query.article.runs)])
+    searched = takewhile(lambda run: run.at < SEARCHED, query.article.runs)
+    runs = np.array([(0, 0), *((run.at, run.at + run.length) for run in searched)])
     inside = ends <= runs[runs[:, 0].searchsorted(starts, "right") - 1, 1]
     codes = np.pad(tokens.codes, (0, 1))
     closed = np.append(0, np.cumsum(_closed_characters(query) | among(codes, _MARKUP)))
@@ -88,7 +92,8 @@ def _goes_on(query: Query, places: Array) -> Array:
 def _closed_characters(query: Query) -> Array:
     """Bold text, appendices, and the sections that the operator has excluded."""
     article, skipped = query.article, set(map(heading_key, query.exclusions.sections))
-    closed = np.zeros(len(article.prose) + 1, bool)
+    closed = np.zeros(len(query.tokens.text) + 1, bool)
+    closed[SEARCHED - MAX_TITLE :] = len(article.prose) > SEARCHED  # a word or a name may be cut in two there
     for start, end in article.bold:
         closed[start:end] = True
     above = _NO_LEVEL  # the level of the closed section that we are in

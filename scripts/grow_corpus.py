@@ -1,36 +1,44 @@
 """Writes a dump N times the size of a given one, for measuring time and memory at scale.
 
-    python -m scripts.grow_corpus DUMP OUT.xml.zst [--times 10]
+    python -m scripts.grow_corpus DUMP OUT.xml.zst [--times 10] [--whole 1] [--redirects 0]
 
 Each page is written N times, under N titles. In each copy some rare words and link targets are respelled, as many as
 Heaps' law predicts from the dump's own growth. Common words and popular targets stay shared. The copies are near twins,
 so the result says nothing about the quality of suggestions.
+
+For a wiki like a large Wikipedia, `--whole 0.02` cuts all other copies down to stubs, and `--redirects 1.5` adds so
+many redirects for each article. They bear the linked titles that have no page, so that most links lead somewhere.
 """
 
 import argparse
 import math
+import random
 import re
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import count
+from dataclasses import dataclass, replace
+from itertools import chain, count, islice
 from pathlib import Path
 from xml.sax.saxutils import escape, quoteattr
 
 import numpy as np
 import smart_open
 
+from stubwise.corpus.pages import Revision
 from stubwise.errors import StubwiseError
 from stubwise.harvest.dump.reader import open_dump
 from stubwise.harvest.packing import RawPage
+from stubwise.recommend.training.cuts import to_stub
 from stubwise.wikitext.dialect import Dialect
+from stubwise.wikitext.parser import parse
 
 POPULAR = 20  # pages; a word or a target that so many use is never respelled
 LINK = "[["
 SYLLABLES = [consonant + vowel for consonant in "zvkxjqw" for vowel in "uoyia"]
 
 _WORD = re.compile(r"[^\W\d_]+")
+_TARGET = re.compile(r"\[\[([^\[\]|#:&{}\n]+)[]|]")
 # In text that is escaped for XML: a link's target, or a word. Prefixes, tags, entities and #REDIRECT are kept whole.
 _TOKEN = re.compile(r"(\[\[[^\[\]|#:\n]*:?|(?:&lt;/?|&amp;|[&#])\w+|[^\W\d_]+)")
 
@@ -118,35 +126,61 @@ def header(dialect: Dialect) -> str:
 
 
 def copies_of(
-    page: RawPage, census: Census, changes: list[dict[str, str]], changing: set[str], ids: Iterator[int]
-) -> Iterator[str]:
-    texts = [_TOKEN.split(escape(revision.text)) for revision in page.revisions]
-    places = [[(at, token) for at, token in enumerate(parts) if token in changing] for parts in texts]
+    page: RawPage, census: Census, changes: list[dict[str, str]], changing: set[str], whole: float
+) -> Iterator[tuple[str, list[Revision]]]:
+    """Each copy's title and revisions, escaped for XML. The first is the page itself."""
+    chance, now, forms = random.Random(page.title), page.revisions[-1], [page.revisions]
+    if whole < 1:
+        forms.append([replace(now, text=to_stub(parse(page.title, now.text, census.dialect), now.text, chance))])
+    texts = [[_TOKEN.split(escape(revision.text)) for revision in form] for form in forms]
+    places = [[[(at, token) for at, token in enumerate(one) if token in changing] for one in form] for form in texts]
     for copy, change in enumerate(changes):
-        title = census.respelled(page.title, copy) if copy else page.title
-        yield f"<page><title>{escape(title)}</title><ns>0</ns><id>{next(ids)}</id>"
-        for revision, parts, found in zip(page.revisions, texts, places, strict=True):
+        form, revisions = int(copy > 0 and chance.random() >= whole), []
+        for revision, parts, found in zip(forms[form], texts[form], places[form], strict=True):
             for at, token in found:
                 parts[at] = change.get(token, token)
-            yield f"<revision><id>{next(ids)}</id><timestamp>{revision.timestamp}</timestamp>"
-            yield f'<text xml:space="preserve">{"".join(parts)}</text></revision>'
-        yield "</page>\n"
+            revisions.append(replace(revision, text="".join(parts)))
+        yield escape(census.respelled(page.title, copy) if copy else page.title), revisions
 
 
-def grow(source: Path, target: Path, times: int) -> str:
+def as_xml(title: str, revisions: list[Revision], ids: Iterator[int]) -> bytes:
+    listed = "".join(
+        f'<revision><id>{next(ids)}</id><timestamp>{one.timestamp}</timestamp><text xml:space="preserve">{one.text}'
+        "</text></revision>"
+        for one in revisions
+    )
+    return f"<page><title>{title}</title><ns>0</ns><id>{next(ids)}</id>{listed}</page>\n".encode()
+
+
+def redirect_titles(linked: Counter[str], titles: list[str], dialect: Dialect) -> Iterator[str]:
+    """The most linked titles that have no page, and then made-up ones."""
+    taken = set(titles)
+    made_up = (f"{title} ({tag(number)})" for number in count() for title in titles)
+    for title in chain((dialect.title(name) for name, _ in linked.most_common()), made_up):
+        if title and title not in taken:
+            taken.add(title)
+            yield title
+
+
+def grow(source: Path, target: Path, times: int, whole: float = 1, redirects: float = 0) -> str:
     """Says what was written."""
     census = Census.of(source)
-    changes, ids = census.changes(times), count(1)
-    changing = set().union(*changes)
+    changes, ids, titles, linked = census.changes(times), count(1), [], Counter()
+    changing, chance = set().union(*changes), random.Random(0)
     with open_dump(source) as dump, smart_open.open(target, "wb") as out:
         out.write(header(dump.dialect).encode())
         for page in dump.pages():
-            out.write("".join(copies_of(page, census, changes, changing, ids)).encode())
+            for title, revisions in copies_of(page, census, changes, changing, whole):
+                out.write(as_xml(title, revisions, ids))
+                titles.append(title)
+                linked.update(_TARGET.findall(revisions[-1].text) if redirects else ())
+        for title in islice(redirect_titles(linked, titles, dump.dialect), round(redirects * len(titles))):
+            out.write(as_xml(title, [replace(page.revisions[-1], text=f"#REDIRECT [[{chance.choice(titles)}]]")], ids))
         out.write(b"</mediawiki>\n")
     return (
-        f"Wrote {len(census.titles) * times:,} pages. Heaps' exponent is {heaps_exponent(census.words):.2f} for the "
-        f"dump's {len(census.words):,} words and {heaps_exponent(census.targets):.2f} for its "
-        f"{len(census.targets):,} link targets."
+        f"Wrote {len(titles):,} articles and {round(redirects * len(titles)):,} redirects. Heaps' exponent is "
+        f"{heaps_exponent(census.words):.2f} for the dump's {len(census.words):,} words and "
+        f"{heaps_exponent(census.targets):.2f} for its {len(census.targets):,} link targets."
     )
 
 
@@ -155,11 +189,13 @@ def main() -> None:
     parser.add_argument("dump", type=Path)
     parser.add_argument("out", type=Path, help="compressed as its ending says; .zst is quick, and .bz2 is slow")
     parser.add_argument("--times", type=int, default=10, metavar="N")
+    parser.add_argument("--whole", type=float, default=1, metavar="SHARE", help="of the copies, that are not cut down")
+    parser.add_argument("--redirects", type=float, default=0, metavar="N", help="for each article")
     arguments = parser.parse_args()
     if arguments.times < 1 or arguments.out.resolve() == arguments.dump.resolve():
         parser.error("N must be 1 or more, and OUT another file than DUMP")
     try:
-        print(grow(arguments.dump, arguments.out, arguments.times))
+        print(grow(arguments.dump, arguments.out, arguments.times, arguments.whole, arguments.redirects))
     except (StubwiseError, OSError) as error:
         sys.exit(str(error))
 

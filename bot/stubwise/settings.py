@@ -57,6 +57,8 @@ class Settings(SettingsTable, frozen=True):
     budget: Positive = 1500
     depth: Count = 3
 
+    sample_size: Positive = 60_000
+
     max_edits: Count = 50
     edit_delay: Duration = 10.0
     min_age: Duration = 24.0

@@ -1,6 +1,7 @@
 """The corpus: one wiki's articles, redirects and past revisions, in one SQLite file."""
 
 import logging
+import random
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import AbstractContextManager, suppress
 from dataclasses import astuple, dataclass
@@ -33,6 +34,11 @@ log = logging.getLogger(__name__)
 
 CORPUS_FILE = "corpus.sqlite"
 PAGES_PER_COMMIT = 500  # a commit waits for the disk; this many pages take about as long to write
+
+_REDIRECTS = """(
+    SELECT title, redirect FROM targets WHERE redirect IS NOT NULL
+    UNION ALL SELECT title, redirect FROM pages INDEXED BY others WHERE article IS NULL AND redirect IS NOT NULL
+)"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,7 +123,18 @@ class Corpus:
 
     def titles(self) -> list[str]:
         """The articles' titles, sorted."""
-        return [title for (title,) in self._db.execute("SELECT title FROM pages WHERE article IS NOT NULL ORDER BY 1")]
+        return list(self.each_title())
+
+    def each_title(self) -> Iterator[str]:
+        """The same, without holding them all."""
+        return (title for (title,) in self._by_title("SELECT title FROM pages WHERE article IS NOT NULL AND title > ?"))
+
+    def random_titles(self, most: int) -> list[str]:
+        """The same ones each time, in no order."""
+        count = len(self)
+        places = {place: index for index, place in enumerate(random.Random(0).sample(range(count), min(most, count)))}
+        chosen = sorted((places[place], title) for place, title in enumerate(self.each_title()) if place in places)
+        return [title for _, title in chosen]
 
     def articles(self, titles: Iterable[str]) -> Iterator[Article]:
         """Those of these titles that are articles, in the order given."""
@@ -135,32 +152,38 @@ class Corpus:
         sql = "SELECT revision, timestamp, text FROM history WHERE title = ? AND redirect IS NULL ORDER BY 2, 1"
         return [_revision(*row) for row in self._db.execute(sql, (title,))]
 
-    def timestamps(self) -> dict[str, list[str]]:
-        """For each article, the sorted timestamps of `history` and then of `current`. No text is read."""
-        rows = self._db.execute(
-            """SELECT title, timestamp,
+    def timestamps(self, titles: Iterable[str] | None = None) -> dict[str, list[str]]:
+        """For these articles or all, the sorted timestamps of `history` and then of `current`. No text is read."""
+        sql = """SELECT title, timestamp,
                 (SELECT group_concat(timestamp) FROM history WHERE title = pages.title AND redirect IS NULL)
-            FROM pages WHERE article IS NOT NULL ORDER BY title"""
+            FROM pages INDEXED BY articles WHERE article IS NOT NULL AND title = ?"""
+        rows = (
+            row
+            for title in (self.each_title() if titles is None else titles)
+            for row in self._db.execute(sql, (title,))
         )
         return {title: [*sorted(past.split(",") if past else ()), current] for title, current, past in rows}
 
     def redirects(self) -> dict[str, str]:
         """Each redirect's final target. Those that end in a loop are left out."""
-        steps = dict(
-            self._db.execute(
-                "SELECT title, redirect FROM targets WHERE redirect IS NOT NULL "
-                "UNION ALL SELECT title, redirect FROM pages WHERE article IS NULL AND redirect IS NOT NULL"
-            )
-        )
-        final = {}
-        for title, target in steps.items():
+        return dict(self.each_redirect())
+
+    def each_redirect(self) -> Iterator[tuple[str, str]]:
+        """The same, without holding them all."""
+        onward = f"SELECT redirect FROM {_REDIRECTS} WHERE title = "
+        sql = f"SELECT title, redirect, ({onward} first.redirect) FROM {_REDIRECTS} AS first WHERE title > ?"
+        for title, target, further in self._by_title(sql):
             seen = {title}
-            while target in steps and target not in seen:
+            while further and target not in seen:
                 seen.add(target)
-                target = steps[target]
+                target, further = further, self._db.execute(f"SELECT ({onward} ?)", (further,))[0][0]
             if target not in seen:
-                final[title] = target
-        return final
+                yield title, target
+
+    def dangling(self) -> list[str]:
+        """The titles that a redirect names, and that are not stored."""
+        sql = f"SELECT DISTINCT redirect FROM {_REDIRECTS} WHERE redirect NOT IN (SELECT title FROM pages)"
+        return [title for (title,) in self._db.execute(sql)]
 
     def targets(self) -> Iterator[Target]:
         """What is known of titles that are not articles here. A page that could not be read still exists."""
@@ -177,10 +200,13 @@ class Corpus:
 
     def all_titles(self, after: str = "") -> Iterator[str]:
         """Of every stored page, redirects too, in order, without holding them all."""
-        sql, last = "SELECT title FROM pages WHERE title > ? ORDER BY title LIMIT ?", after
-        while rows := self._db.execute(sql, (last, PAGES_PER_COMMIT)):
-            yield from (title for (title,) in rows)
-            last = rows[-1][0]
+        return (title for (title,) in self._by_title("SELECT title FROM pages WHERE title > ?", after))
+
+    def _by_title(self, sql: str, after: str = "") -> Iterator[tuple]:
+        """A batch at a time. The rows start with a title, and `sql` takes the title after which to go on."""
+        while rows := self._db.execute(f"{sql} ORDER BY title LIMIT {PAGES_PER_COMMIT}", (after,)):
+            yield from rows
+            after = rows[-1][0]
 
     def packed(self, titles: Iterable[str]) -> Iterator[Packed]:
         """Those of these titles that are stored, just as they are stored."""

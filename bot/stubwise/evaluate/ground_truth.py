@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from stubwise.corpus.store import Corpus
-from stubwise.recommend.arrays import Array, joined
+from stubwise.recommend.arrays import MISSING, Array, joined
 from stubwise.recommend.index.pages import Pages
 from stubwise.recommend.index.sample import ArticleSample, subsample
 from stubwise.recommend.index.wiki import hubs, linked_pages
@@ -43,8 +43,8 @@ class GroundTruth:
     def page_key(self, name: str) -> str | None:
         """The same for a title."""
         title = self.pages.resolve(name)
-        page = self.pages.titles.get(title)
-        unlinkable = page is not None and not self.pages.linkable[page]
+        page = self.pages.titles.id(title)
+        unlinkable = page != MISSING and not self.pages.linkable[page]
         return None if unlinkable or title in self.ignored or any(map(str.isdecimal, title)) else title
 
     def model_has(self, title: str) -> bool:

@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import overload
 
 import numpy as np
 from scipy.sparse import csr_array
 
 type Array = np.ndarray
 MISSING = -1
+SHORT_BITS = 30
 _STRIDE = 16
+_MIXER = np.uint64(0xD6E8FEB86659FD93)
 
 
 def locate(keys: Array, wanted: Array) -> Array:
@@ -58,6 +61,11 @@ def entries(matrix: csr_array, rows: Array, most: int | None = None) -> tuple[Ar
     return ranges(starts, counts if most is None else np.minimum(counts, most))
 
 
+def lengths(matrix: csr_array, rows: Array) -> Array:
+    """How many entries each of these rows has."""
+    return matrix.indptr[rows + 1] - matrix.indptr[rows]
+
+
 def row(matrix: csr_array, index: int) -> slice:
     return slice(0) if index == MISSING else slice(matrix.indptr[index], matrix.indptr[index + 1])
 
@@ -96,18 +104,37 @@ def joined(parts: Sequence[Array], dtype: type) -> Array:
 
 def from_rows(counts: Array, columns: Array, values: Array, width: int) -> csr_array:
     """A matrix whose rows keep their entries in the order given."""
-    edges = np.concatenate([[0], np.cumsum(counts)]).astype(np.int32)
+    edges = np.zeros(len(counts) + 1, np.int32)
+    np.cumsum(counts, dtype=np.int32, out=edges[1:])
     return csr_array((values, columns.astype(np.int32, copy=False), edges), shape=(len(counts), width))
 
 
 def strongest(matrix: csr_array, most: int) -> csr_array:
     """Each row cut to its largest entries."""
     counts = np.diff(matrix.indptr)
-    keep = np.ones(matrix.nnz, bool)
-    for index in np.flatnonzero(counts > most).tolist():
-        span = row(matrix, index)
-        keep[span.start + np.argpartition(-matrix.data[span], most)[most:]] = False
+    keep = are_strongest(counts, matrix.data, most)
     return from_rows(np.minimum(counts, most), matrix.indices[keep], matrix.data[keep], matrix.shape[1])
+
+
+def are_strongest(counts: Array, values: Array, most: int) -> Array:
+    """The values come in runs of these lengths. For each, whether it is among the largest of its run."""
+    keep, long = np.ones(len(values), bool), counts > most
+    for stop, count in zip(counts.cumsum()[long].tolist(), counts[long].tolist(), strict=True):
+        keep[stop - count + np.argpartition(-values[stop - count : stop], most)[most:]] = False
+    return keep
+
+
+def runs(ordered: Array) -> tuple[Array, Array]:
+    """Where each run of equal values starts, and its length."""
+    opens = np.ones(len(ordered) + 1, bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=opens[1:-1])
+    edges = opens.nonzero()[0]
+    return edges[:-1], edges[1:] - edges[:-1]
+
+
+def shortened(keys: Array) -> Array:
+    """Keys of SHORT_BITS, which can serve as a matrix's columns. One pair in a billion collides."""
+    return (keys * _MIXER >> np.uint64(64 - SHORT_BITS)).astype(np.int32)
 
 
 def logistic(log_odds: Array) -> Array:
@@ -129,11 +156,12 @@ class KeyTable:
     @classmethod
     def of(cls, keys: Array) -> KeyTable:
         table = cls(keys, np.zeros(1 << (len(keys).bit_length() + 1), np.uint8))
-        np.bitwise_or.at(table.bloom, *table._places(keys))
+        for part in np.array_split(keys, len(keys) // 1_000_000 + 1):
+            np.bitwise_or.at(table.bloom, *table._places(part))
         return table
 
     def _places(self, keys: Array) -> tuple[Array, Array]:
-        mixed = (keys * np.uint64(0xD6E8FEB86659FD93) >> np.uint64(62 - len(self.bloom).bit_length())).view(np.int64)
+        mixed = (keys * _MIXER >> np.uint64(62 - len(self.bloom).bit_length())).view(np.int64)
         return mixed >> 3, np.uint8(1) << (mixed & 7).astype(np.uint8)
 
     def locate(self, wanted: Array) -> Array:
@@ -156,19 +184,33 @@ class Ragged:
     def of(cls, rows: Sequence[Array], dtype: type) -> Ragged:
         return cls(joined(rows, dtype), np.cumsum([0, *map(len, rows)]))
 
+    @classmethod
+    def cut(cls, data: Array, counts: Array) -> Ragged:
+        return cls(data, np.append(0, np.cumsum(counts)))
+
     def __getitem__(self, index: int) -> Array:
         return self.data[:0] if index == MISSING else self.data[self.edges[index] : self.edges[index + 1]]
 
 
 @dataclass(frozen=True)
-class Strings:
+class Strings(Sequence[str]):
     """A list of strings that can be memory-mapped."""
 
     encoded: Ragged
 
     @classmethod
     def of(cls, strings: Sequence[str]) -> Strings:
-        return cls(Ragged.of([np.frombuffer(text.encode(errors="replace"), np.uint8) for text in strings], np.uint8))
+        encoded = [text.encode(errors="replace") for text in strings]
+        return cls(Ragged(np.frombuffer(b"".join(encoded), np.uint8), np.cumsum([0, *map(len, encoded)])))
 
-    def __getitem__(self, index: int) -> str:
+    def __len__(self) -> int:
+        return len(self.encoded.edges) - 1
+
+    @overload
+    def __getitem__(self, index: int) -> str: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[str]: ...
+    def __getitem__(self, index: int | slice) -> str | list[str]:
+        if isinstance(index, slice):
+            return [self[one] for one in range(len(self))[index]]
         return self.encoded[index].tobytes().decode()

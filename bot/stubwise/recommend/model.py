@@ -25,6 +25,7 @@ class Basis:
     articles: int
     time: float
     conventions: ConventionSettings
+    sample_size: int
 
 
 @dataclass(frozen=True)

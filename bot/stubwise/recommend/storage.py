@@ -16,7 +16,7 @@ import msgspec
 
 from stubwise.errors import StubwiseError
 
-FORMAT = 2
+FORMAT = 3
 MODELS = "models"
 _POINTER = "current"
 _FACTS = "facts.json"
@@ -188,18 +188,32 @@ def _save(part: Any, folder: Path) -> None:
     from marisa_trie import Trie
     from scipy.sparse import csr_array
 
+    from stubwise.recommend import disk
+
+    def write(name: str, array: np.ndarray) -> None:
+        """A block at a time, since the array may be mapped, and larger than memory."""
+        array = np.require(array, requirements="C")
+        with (folder / f"{name}.npy").open("wb") as file:
+            np.lib.format.write_array_header_1_0(file, np.lib.format.header_data_from_array_1_0(array))
+            for part in disk.slices(array.size):
+                file.write(array.reshape(-1)[part].data)
+
     folder.mkdir()
-    facts = {}
+    facts: dict[str, Any] = {}
     for field in fields(part):
         value, path = getattr(part, field.name), folder / field.name
         if isinstance(value, np.ndarray):
-            np.save(path, value, allow_pickle=False)
+            write(field.name, value)
         elif isinstance(value, csr_array):
             facts[field.name] = value.shape
             for name in _MATRIX_PARTS:
-                np.save(f"{path}.{name}.npy", getattr(value, name), allow_pickle=False)
+                write(f"{field.name}.{name}", getattr(value, name))
         elif isinstance(value, Trie):
             value.save(f"{path}.trie")
+        elif field.type == list[Trie]:
+            facts[field.name] = len(value)
+            for index, trie in enumerate(value):
+                trie.save(f"{path}.{index}.trie")
         elif is_dataclass(value):
             _save(value, path)
         else:
@@ -226,6 +240,8 @@ def _load(kind: Any, folder: Path) -> Any:
             values[name] = csr_array(parts, shape=tuple(facts[name]), copy=False)
         elif hint is Trie:
             values[name] = Trie().mmap(str(folder / f"{name}.trie"))
+        elif hint == list[Trie]:
+            values[name] = [Trie().mmap(str(folder / f"{name}.{index}.trie")) for index in range(facts[name])]
         elif is_dataclass(hint):
             values[name] = _load(hint, folder / name)
         else:

@@ -8,8 +8,10 @@ from typing import Any
 
 from stubwise.processes import cores, local_workers
 from stubwise.progress import Progress, silent
+from stubwise.recommend import disk
 
 MAX_JOBS = 8  # each holds its own copy of what it touches, and more gain little
+AHEAD = 16  # results that each may have waiting
 
 _tasks: Sequence[Callable[[], Any]] = ()
 
@@ -27,8 +29,10 @@ class Workers:
 
     def run[Result](self, description: str, tasks: Sequence[Callable[[], Result]]) -> Iterator[Result]:
         """The tasks' results, in order."""
+        if not tasks:
+            return
         jobs = min(self._processes, len(tasks))
-        started = _forked(tasks, jobs) if jobs > 1 else nullcontext(task() for task in tasks)
+        started = _forked(tasks, jobs) if jobs > 1 else nullcontext(map(_done, tasks))
         with started as results, self.progress(description, len(tasks)) as advance:
             for result in results:
                 advance(1)
@@ -47,10 +51,17 @@ def _forked[Result](tasks: Sequence[Callable[[], Result]], jobs: int) -> Iterato
     global _tasks
     with local_workers(jobs, "fork") as pool:
         _tasks = tasks
-        results = pool.map(_perform, range(len(tasks)))  # the first task to be handed in forks all the workers
+        # The first task to be handed in forks all the workers.
+        results = pool.map(_perform, range(len(tasks)), buffersize=AHEAD * jobs)
         _tasks = ()
         yield results
 
 
 def _perform(index: int) -> Any:
-    return _tasks[index]()
+    return _done(_tasks[index])
+
+
+def _done[Result](task: Callable[[], Result]) -> Result:
+    result = task()
+    disk.release()
+    return result

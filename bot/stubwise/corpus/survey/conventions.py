@@ -1,6 +1,5 @@
 """A wiki's conventions, inferred from a sample of its corpus."""
 
-import random
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -36,8 +35,7 @@ def survey(corpus: Corpus, settings: ConventionSettings, names: Names = WELL_KNO
     """What the corpus shows, except where the settings say otherwise."""
     dialect = corpus.dialect
     chosen = _chosen(settings, dialect)
-    titles = corpus.titles()
-    titles = random.Random(0).sample(titles, min(len(titles), MAX_TITLES))
+    titles = corpus.random_titles(MAX_TITLES)
     articles = _sample(corpus, titles)
     uses = Counter(titles) + Counter(link.target for article in articles for link in article.links)
 

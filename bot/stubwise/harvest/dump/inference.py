@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -38,11 +39,10 @@ class _Uses:
 
 def complete_dialect(corpus: Corpus, dialect: Dialect) -> tuple[Dialect, list[str]]:
     """The dialect with what the corpus shows of it, and the titles of the articles that would read differently."""
-    titles = corpus.titles()
-    title_prefixes = {fold_prefix(title.partition(":")[0]) for title in titles if ":" in title}
+    title_prefixes = {fold_prefix(title.partition(":")[0]) for title in corpus.each_title() if ":" in title}
     uses: dict[str, _Uses] = defaultdict(_Uses)
     unmarked: dict[str, list[str]] = defaultdict(list)
-    for article in corpus.articles(titles):
+    for article in corpus.articles(corpus.each_title()):
         _note_uses(uses, article, corpus)
         if word := _unmarked_redirect(article, corpus):
             unmarked[word].append(article.title)
@@ -57,12 +57,17 @@ def complete_dialect(corpus: Corpus, dialect: Dialect) -> tuple[Dialect, list[st
         namespaces=dialect.namespaces | dict.fromkeys(sorted(categories), CATEGORY),
         interwikis=dialect.interwikis | (foreign.keys() - categories),
         title_prefixes=dialect.title_prefixes | reclaimed,
-        link_trail=_link_trail(_texts(corpus, titles[:: len(titles) // SAMPLE + 1])),
+        link_trail=_link_trail(_texts(corpus, _spread(corpus.each_title))),
         redirect_words=tuple(dict.fromkeys([*dialect.redirect_words, *sorted(words)])),
     )
     affected = {title for use in foreign.values() for title in use.pages}
     affected.update(title for word in words for title in unmarked[word])
-    return completed, sorted(affected | _linking_with(reclaimed, titles, corpus))
+    return completed, sorted(affected | _linking_with(reclaimed, corpus))
+
+
+def _spread[T](listing: Callable[[], Iterable[T]]) -> Iterable[T]:
+    """An evenly spread sample."""
+    return islice(listing(), None, None, sum(1 for _ in listing()) // SAMPLE + 1)
 
 
 def _text(corpus: Corpus, title: str) -> str:
@@ -124,8 +129,7 @@ def _unmarked_redirect(article: Article, corpus: Corpus) -> str | None:
 
 
 def _redirect_words(corpus: Corpus) -> set[str]:
-    redirects = sorted(corpus.redirects())
-    texts = _texts(corpus, redirects[:: len(redirects) // SAMPLE + 1])
+    texts = _texts(corpus, (title for title, _ in _spread(corpus.each_redirect)))
     return {found[1].upper() for text in texts if (found := _REDIRECT.match(text))}
 
 
@@ -138,9 +142,9 @@ def _link_trail(texts: Iterable[str]) -> str:
     return f"[a-z{''.join(letters)}]"
 
 
-def _linking_with(prefixes: set[str], titles: list[str], corpus: Corpus) -> set[str]:
+def _linking_with(prefixes: set[str], corpus: Corpus) -> set[str]:
     if not prefixes:
         return set()
     either = "|".join(prefix.replace(" ", "[ _]") for prefix in prefixes)
     link = re.compile(rf"\[\[[ :]*+(?:{either})[ _]*:", re.IGNORECASE)
-    return {title for title in titles if link.search(_text(corpus, title))}
+    return {title for title in corpus.each_title() if link.search(_text(corpus, title))}

@@ -1,22 +1,23 @@
 """The anchor dictionary: the phrases that editors link, to which pages, and how often where they could."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple
+from itertools import chain
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from stubwise.recommend import disk
 from stubwise.recommend.anchors.affixes import Affixes
 from stubwise.recommend.anchors.search import Occurrences, PhraseSearch, beginnings_of
-from stubwise.recommend.arrays import Array, KeyTable, Ragged, distinct, entries, from_rows, highest
-from stubwise.recommend.index.pages import Pages
-from stubwise.recommend.index.sample import ArticleSample
+from stubwise.recommend.arrays import MISSING, Array, KeyTable, Ragged, distinct, entries, from_rows, highest, runs
+from stubwise.recommend.index.pages import TITLES_AT_ONCE, Pages
+from stubwise.recommend.index.sample import ArticleSample, in_batches
 from stubwise.recommend.index.tables import Learner
-from stubwise.recommend.index.wiki import WikiIndex
-from stubwise.recommend.text.tokens import Tokens, keys_of, paired
+from stubwise.recommend.text.tokens import Joined, Tokens, keys_of, paired
 from stubwise.wikitext.article import LEAD, Article, Place
 
 COUNTED = 8000  # characters of each article in which phrases are counted; further down, editors link less
@@ -30,12 +31,6 @@ _USES = np.array([8, 16], np.int8)  # a link's words in lower case, and with a c
 _QUALIFIER = re.compile(r" ?[(（].*[)）]$|, .*|[་།]+$")  # a Tibetan title ends in a mark that running text lacks
 
 
-class Anchors(NamedTuple):
-    keys: Array
-    pages: Array
-    capitals: Array
-
-
 @dataclass(frozen=True)
 class AnchorDictionary(PhraseSearch):
     """Phrases are matched whatever their case, and counted apart by whether they start with a capital."""
@@ -43,25 +38,16 @@ class AnchorDictionary(PhraseSearch):
     senses: csr_array  # keys by pages; a value holds the bits TITLE, REDIRECT and SHORT_TITLE
     uses: Array  # for each entry of `senses`, by capital: the articles that link that page with that phrase
     counts: Array  # keys by capital by SEEN, LINKED...: numbers of articles
-    own_cells: Ragged  # for each article, the RARE places in the flattened `counts` to which it added one; sorted
+    own_cells: (
+        Ragged  # by row in the whole wiki, the RARE places in the flattened `counts` to which it added one; sorted
+    )
     own_uses: Ragged  # and what it added to `uses`, as sorted `use_keys`
 
     @classmethod
     def learn(cls, source: Learner) -> AnchorDictionary:
-        pages = source[WikiIndex].pages
-        dictionary = _collect(source.sample, pages)
-
-        def read(articles: list[Article]) -> list[tuple[Array, Array]]:
-            return [(dictionary.cells(one), distinct(use_keys(*anchors_of(one, pages)[1]))) for one in articles]
-
-        counts, cells, uses = dictionary.counts.reshape(-1), [], []
-        for chunk in source.sample.scan("Counting phrases", read):
-            for own_cells, own_uses in chunk:
-                counts[own_cells] += 1
-                cells.append(own_cells[counts[own_cells] <= RARE])
-                uses.append(own_uses)
-        cells = [own[counts[own] <= RARE] for own in cells]
-        return replace(dictionary, own_cells=Ragged.of(cells, np.uint32), own_uses=Ragged.of(uses, np.uint32))
+        sample = source.sample
+        dictionary = _collect(sample, source[Pages])
+        return replace(dictionary, **_count(sample, dictionary))
 
     def find(self, tokens: Tokens) -> Occurrences:
         """Every phrase in a text, those inside others too."""
@@ -90,32 +76,26 @@ class AnchorDictionary(PhraseSearch):
         inside = ((first <= first[:, None]) & (last >= last[:, None]) & (last - first > (last - first)[:, None])).any(1)
         return self.senses.indices[senses[titled]], (ends - starts)[which[titled]] * ~inside
 
-    def cells(self, article: Article) -> Array:
-        """The places in the flattened `counts` to which an article adds one."""
-        tokens = Tokens(article.prose[:COUNTED], self.language)
+    def cells(self, articles: Sequence[Article]) -> tuple[Array, Array]:
+        """To how many places in the flattened `counts` each article adds one, and those places."""
+        tokens = Joined([article.prose[:COUNTED] for article in articles], self.language)
         found = self.find(tokens)
-        seen = 8 * found.phrases + 4 * tokens.is_capital(found.starts)
-        links = [link for link in article.links if 0 <= link.at < COUNTED - len(link.anchor)]
-        anchors = [link.anchor.strip() for link in links]
+        owners = tokens.owners(found.starts)
+        seen = owners << 32 | 8 * found.phrases + 4 * tokens.is_capital(found.starts)
+        leads = tokens.edges[:-1] + [len(article.lead) for article in articles]
+        links = [[link for link in one.links if 0 <= link.at < COUNTED - len(link.anchor)] for one in articles]
+        anchors = [link.anchor.strip() for own in links for link in own]
         phrases = self.keys.locate(keys_of(anchors, self.language))
-        linked = 8 * phrases + 4 * _capitals(anchors)
-        in_lead = np.array([link.section == LEAD for link in links], bool)
+        linked = np.arange(len(articles)).repeat([*map(len, links)]) << 32 | 8 * phrases + 4 * _capitals(anchors)
+        in_lead = np.array([link.section == LEAD for own in links for link in own], bool)
         cells = distinct(
             np.concatenate([
-                seen + SEEN, seen[found.starts < len(article.lead)] + SEEN_IN_LEAD,
+                seen + SEEN, seen[found.starts < leads[owners]] + SEEN_IN_LEAD,
                 linked + LINKED, linked[in_lead] + LINKED_IN_LEAD,
             ])
         )  # fmt: skip
-        return cells[cells >= 0].astype(np.uint32)
-
-
-def anchors_of(article: Article, pages: Pages) -> tuple[list[str], Anchors]:
-    """Each distinct pair of a phrase and the page that the article links with it."""
-    pairs = dict.fromkeys(
-        (link.anchor.strip(), link.target) for link in article.links if link.place is not Place.REFERENCE
-    )
-    texts = [text for text, _ in pairs]
-    return texts, Anchors(keys_of(texts, pages.language), pages.ids(target for _, target in pairs), _capitals(texts))
+        cells = cells[cells >= 0]
+        return np.bincount(cells >> 32, minlength=len(articles)), cells.astype(np.uint32)
 
 
 def use_keys(phrases: Array, pages: Array, capitals: Array) -> Array:
@@ -133,19 +113,31 @@ def _capitals(texts: Sequence[str]) -> Array:
 
 
 class _Senses(NamedTuple):
-    """One entry for each link or title that gives a phrase for a page."""
+    """One entry for each link or title that gives a phrase for a page, and one for each beginning of a phrase."""
 
     keys: Array
-    pages: Array
+    pages: Array  # MISSING for a beginning
     origins: Array  # TITLE, REDIRECT, SHORT_TITLE or one of _USES
-    beginnings: Array  # the keys of the phrases' beginnings; not by entry
+
+    @classmethod
+    def of(cls, texts: Sequence[str], keys: Array, pages: Array, origins: Array, language: str) -> _Senses:
+        usable, beginnings = beginnings_of(texts, language)
+        usable &= pages != MISSING
+        filling = np.full(len(beginnings), MISSING, np.int8)
+        return cls(np.append(keys[usable], beginnings), *(np.append(one[usable], filling) for one in (pages, origins)))
 
 
-def _from_links(pages: Pages, articles: list[Article]) -> _Senses:
-    found = [anchors_of(article, pages) for article in articles]
-    usable, beginnings = beginnings_of([text for texts, _ in found for text in texts], pages.language)
-    keys, targets, capitals = (np.concatenate(part)[usable] for part in zip(*(a for _, a in found), strict=True))
-    return _Senses(keys, targets, _USES[capitals.astype(int)], beginnings)
+def _from_links(pages: Pages, articles: list[Article]) -> tuple[_Senses, disk.Block]:
+    """Of each distinct pair of a phrase and the page that an article links with it; and each article's `use_keys`."""
+    pairs = [
+        dict.fromkeys((link.anchor.strip(), link.target) for link in one.links if link.place is not Place.REFERENCE)
+        for one in articles
+    ]
+    texts, targets = [text for own in pairs for text, _ in own], pages.ids(target for own in pairs for _, target in own)
+    keys, capitals = keys_of(texts, pages.language), _capitals(texts)
+    uses = distinct(np.arange(len(articles)).repeat([*map(len, pairs)]) << 32 | use_keys(keys, targets, capitals))
+    senses = _Senses.of(texts, keys, targets, _USES[capitals.astype(int)], pages.language)
+    return senses, (np.bincount(uses >> 32, minlength=len(articles)), uses.astype(np.uint32))
 
 
 def _from_titles(pages: Pages, ids: Sequence[int]) -> _Senses:
@@ -153,33 +145,62 @@ def _from_titles(pages: Pages, ids: Sequence[int]) -> _Senses:
     shortened = {page: short for page, title in zip(ids, titles, strict=True) if (short := short_title(title)) != title}
     texts, targets = [*titles, *shortened.values()], pages.final[[*ids, *shortened]]
     origins = np.append(np.where(targets[: len(ids)] == ids, TITLE, REDIRECT), [SHORT_TITLE] * len(shortened))
-    usable, beginnings = beginnings_of(texts, pages.language)
-    return _Senses(keys_of(texts, pages.language)[usable], targets[usable], origins[usable].astype(np.int8), beginnings)
+    return _Senses.of(texts, keys_of(texts, pages.language), targets, origins.astype(np.int8), pages.language)
 
 
 def _collect(sample: ArticleSample, pages: Pages) -> AnchorDictionary:
     """A dictionary whose counts are still to be filled in."""
-    parts = [
-        *sample.scan("Collecting phrases", partial(_from_links, pages)),
-        *sample.workers.chunks("Collecting titles", partial(_from_titles, pages), range(len(pages)), 20_000),
-    ]
-    keys, targets, origins, beginnings = map(np.concatenate, zip(*parts, strict=True))
-    del parts
-    table = distinct(np.concatenate([keys, beginnings]))
-    order = np.argsort(keys)
-    pairs, sense = np.unique(table.searchsorted(keys[order]) * len(pages) + targets[order], return_inverse=True)
-    origins = origins[order]
-    uses = np.stack([np.bincount(sense[origins == use], minlength=len(pairs)) for use in _USES], 1).astype(np.int32)
+    folder, types = sample.data, (np.uint64, np.int32, np.int8)
+    chunks = sample.scan_all("Collecting phrases", partial(_from_links, pages))
+    *from_links, use_counts, own_uses = disk.columns(
+        folder, ((*senses, *uses) for senses, uses in chunks), (*types, np.int32, np.uint32)
+    )
+    found = chain(
+        disk.read(from_links),
+        sample.workers.chunks("Collecting titles", partial(_from_titles, pages), range(len(pages)), TITLES_AT_ONCE),
+    )
+    keys, continues, counts, targets, flags, uses = disk.columns(
+        folder,
+        (_entries(*block) for block in disk.by_key(folder, found, types)),
+        (np.uint64, bool, np.int32, np.int32, np.int8, np.int32),
+    )
+    return AnchorDictionary(
+        KeyTable.of(keys), continues, Affixes.of(sample, pages.language), pages.language,
+        from_rows(counts, targets, flags, len(pages)), uses.reshape(-1, 2), np.zeros((0, 2, 4), np.int32),
+        Ragged.of([], np.uint32), Ragged.cut(own_uses, use_counts),
+    )  # fmt: skip
+
+
+def _entries(keys: Array, pages: Array, origins: Array) -> disk.Block:
+    """Of sorted _Senses: each key, whether it continues, and how many senses it has; then those, commonest first."""
+    starts, counts = runs(keys)
+    phrases, is_sense = np.arange(len(starts)).repeat(counts), pages != MISSING
+    continues = np.bincount(phrases[~is_sense], minlength=len(starts)) > 0
+    pairs, sense = np.unique(phrases[is_sense] << 32 | pages[is_sense], return_inverse=True)
+    origins = origins[is_sense]
+    uses = np.stack([np.bincount(sense[origins == use], minlength=len(pairs)) for use in _USES], 1)
     flags = np.zeros(len(pairs), np.int8)
     for bit in (TITLE, REDIRECT, SHORT_TITLE):
         flags[sense[origins == bit]] |= bit
-    phrases, targets = np.divmod(pairs, len(pages))
-    order = np.lexsort((-(uses.sum(axis=1) + 2 * (flags & (TITLE | REDIRECT) > 0)), phrases))
-    senses = from_rows(np.bincount(phrases, minlength=len(table)), targets[order], flags[order], len(pages))
-    continues = np.zeros(len(table), bool)
-    continues[table.searchsorted(distinct(beginnings))] = True
-    counts, nothing = np.zeros((len(table), 2, 4), np.int32), Ragged.of([], np.uint32)
-    affixes = Affixes.of(sample, pages.language)
-    return AnchorDictionary(
-        KeyTable.of(table), continues, affixes, pages.language, senses, uses[order], counts, nothing, nothing
-    )
+    order = np.argsort((pairs >> 32 << 32) - uses.sum(axis=1) - 2 * (flags & (TITLE | REDIRECT) > 0), kind="stable")
+    senses = np.bincount(pairs >> 32, minlength=len(starts))
+    return keys[starts], continues, senses, pairs[order].astype(np.int32), flags[order], uses[order]
+
+
+def _count(sample: ArticleSample, dictionary: AnchorDictionary) -> dict[str, Any]:
+    """The fields `counts` and `own_cells`."""
+    folder, size = sample.data, 8 * len(dictionary.continues)
+
+    def tallies() -> Iterator[disk.Block]:
+        chunks = disk.numbered(sample.scan_all("Counting phrases", in_batches(dictionary.cells)))
+        done = 0
+        for cells, rows in disk.by_key(folder, ((cells, rows) for rows, cells in chunks), (np.uint32, np.int32)):
+            counts = np.bincount(cells - done)
+            is_rare = counts[cells - done] <= RARE
+            yield counts, rows[is_rare], cells[is_rare]
+            done += len(counts)
+        yield np.zeros(size - done, np.int32), np.zeros(0), np.zeros(0)
+
+    counts, *rare = disk.columns(folder, tallies(), (np.int32, np.int32, np.uint32))
+    by_row = disk.by_key(folder, disk.read(rare), (np.int32, np.uint32))
+    return {"counts": counts.reshape(-1, 2, 4), "own_cells": disk.ragged(folder, by_row, sample.total, np.uint32)}

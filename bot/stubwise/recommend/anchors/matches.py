@@ -75,7 +75,7 @@ def matches(query: Query) -> Matches:
     which = kept[which]
     pages, flags = dictionary.senses.indices[senses], dictionary.senses.data[senses]
     asked = use_keys(dictionary.keys.keys[bases[which], None], pages[:, None], cases[which])
-    own = among(asked.ravel(), dictionary.own_uses[query.row]).reshape(asked.shape)
+    own = among(asked.ravel(), dictionary.own_uses[query.whole_row]).reshape(asked.shape)
     uses = query.observed(np.maximum(dictionary.uses[senses[:, None], cases[which]] - own, 0))
     all_uses = np.bincount(which, uses.sum(axis=1), len(first))[which]
     known = np.flatnonzero(query.knows(pages) & ((flags > 0) | ((uses.sum(axis=1) > 0) & (inflection[which] == 0))))
@@ -109,7 +109,7 @@ def _counts(query: Query, phrases: Array, cases: Array) -> Array:
     dictionary = query.tables[AnchorDictionary]
     cells = np.where(phrases == MISSING, -8, 8 * phrases)[:, None, None] + 4 * cases[:, :, None] + np.arange(4)
     flat = np.maximum(cells.ravel(), MISSING)
-    counts = pick(dictionary.counts.reshape(-1), flat) - among(flat, dictionary.own_cells[query.row])
+    counts = pick(dictionary.counts.reshape(-1), flat) - among(flat, dictionary.own_cells[query.whole_row])
     counts = counts.reshape(cells.shape).astype(float)
     seen, linked = counts[..., [SEEN, SEEN_IN_LEAD]], counts[..., [LINKED, LINKED_IN_LEAD]]
     plain, observed = query.observed(np.maximum(seen - linked, 0)), query.observed(linked)

@@ -8,7 +8,7 @@ import numpy as np
 
 from stubwise.recommend.anchors.affixes import Affixes
 from stubwise.recommend.arrays import MISSING, Array, KeyTable, distinct, ranges
-from stubwise.recommend.text.tokens import SIGN, Tokens
+from stubwise.recommend.text.tokens import SIGN, Joined, Tokens
 from stubwise.wikitext.script import TIBETAN, UNSPACED_SCRIPTS
 
 LONGEST = 10  # tokens in a phrase
@@ -57,11 +57,10 @@ class PhraseSearch:
 
 def beginnings_of(texts: Sequence[str], language: str) -> tuple[Array, Array]:
     """Which texts can serve as phrases, and the keys of the beginnings of those."""
-    tokens = Tokens("\n".join(texts), language)
-    ends = np.cumsum([len(text) + 1 for text in texts], dtype=int) - 1
-    owners = ends.searchsorted(tokens.starts, "right")
+    tokens = Joined(texts, language)
+    owners = tokens.owners(tokens.starts)
     words = np.bincount(owners, (tokens.classes != SIGN) & ~tokens.digits, len(texts))
     sizes = np.where(tokens.is_in(UNSPACED_SCRIPTS + TIBETAN, tokens.starts), 1 / LETTERS_IN_WORD, 1)
     usable = (words > 0) & (np.bincount(owners, sizes, len(texts)) <= LONGEST)
-    inner = usable[owners] & (tokens.ends < ends[owners])
-    return usable, distinct(tokens.between(np.append(0, ends + 1)[owners[inner]], tokens.ends[inner]))
+    inner = usable[owners] & (tokens.ends < tokens.edges[owners + 1] - 2)
+    return usable, distinct(tokens.between(tokens.edges[owners[inner]], tokens.ends[inner]))

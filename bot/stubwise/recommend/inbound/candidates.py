@@ -53,7 +53,7 @@ def not_linking_yet(query: Query, rows: Array) -> Array:
 
 @per_query
 def linked_rows(query: Query) -> Array:
-    rows = query.wiki.pages.rows[query.linked]
+    rows = query.wiki.rows[query.linked]
     return np.sort(rows[rows != MISSING])
 
 
@@ -61,7 +61,7 @@ def linked_rows(query: Query) -> Array:
 def siblings(query: Query) -> Array:
     """The row of each article that a linker of the query links, once for each such linker."""
     links = query.wiki.links
-    rows = query.wiki.pages.rows[links.indices[entries(links, query.linkers[:LINKERS_READ], 300)[1]]]
+    rows = query.wiki.rows[links.indices[entries(links, query.linkers[:LINKERS_READ], 300)[1]]]
     return rows[rows != MISSING]
 
 

@@ -67,7 +67,7 @@ def graph(query: Query, rows: Array) -> Features:
     wiki, count = query.wiki, len(rows)
     owners, found = entries(wiki.links, rows, LINKS_READ)
     pages = wiki.links.indices[found]
-    targets = wiki.pages.rows[pages]
+    targets = wiki.rows[pages]
     alike = query.same_subject[targets] * (targets >= 0)
     shared = among(pages, query.linked) / np.log(wiki.inlinks(pages) + 2) ** 2
     return {
@@ -101,7 +101,7 @@ def return_rate(query: Query, rows: Array) -> Array:
     wiki, count = query.wiki, len(rows)
     linking, back = entries(wiki.backlinks, wiki.page_ids[rows], LINKS_READ)
     owners, out = entries(wiki.links, rows, 3 * LINKS_READ)
-    linkers, targets = wiki.backlinks.indices[back], wiki.pages.rows[wiki.links.indices[out]]
+    linkers, targets = wiki.backlinks.indices[back], wiki.rows[wiki.links.indices[out]]
     returned = among(linking * len(wiki) + linkers, np.sort((owners * len(wiki) + targets)[targets >= 0]))
     alike = query.same_type[linkers] ** 2
     return np.bincount(linking, alike * returned, count) / (np.bincount(linking, alike, count) + 0.05)

@@ -17,6 +17,7 @@ from stubwise.corpus.store import Corpus
 from stubwise.recommend.anchors.dictionary import AnchorDictionary
 from stubwise.recommend.anchors.inflections import Inflections
 from stubwise.recommend.arrays import MISSING, Array, row
+from stubwise.recommend.index.pages import Pages
 from stubwise.recommend.index.sample import ArticleSample, subsample
 from stubwise.recommend.index.tables import Learner, Table
 from stubwise.recommend.index.titles import TitleWords
@@ -46,8 +47,10 @@ class _Versions(ArticleSample):
 
 def later_links(source: Learner) -> OwnExamples:
     """From the history if it shows enough of them. Otherwise today's links are taken out, and stand in."""
-    if cutoff := _cutoff(source.corpus):
-        titles = [title for title, stamps in source.corpus.timestamps().items() if stamps[0] <= cutoff]
+    if cutoff := _cutoff(source):
+        titles = [
+            title for title, stamps in source.corpus.timestamps(source.sample.titles).items() if stamps[0] <= cutoff
+        ]
         subjects, around = _neighbourhood(source, titles)
         examples = _examples(source, _versions(source, around, partial(_at, source, cutoff)), subjects)
         if len(examples.answers) >= ENOUGH_EXAMPLES:
@@ -57,8 +60,8 @@ def later_links(source: Learner) -> OwnExamples:
     return _examples(source, _versions(source, around, partial(_without_links, source, chosen)), subjects)
 
 
-def _cutoff(corpus: Corpus) -> str | None:
-    histories = corpus.timestamps().values()
+def _cutoff(source: Learner) -> str | None:
+    histories = source.corpus.timestamps(source.sample.titles).values()
     edits, births = sorted(stamp for one in histories for stamp in one[1:]), sorted(one[0] for one in histories)
     if len(edits) < ENOUGH_EXAMPLES:
         return None
@@ -66,7 +69,7 @@ def _cutoff(corpus: Corpus) -> str | None:
 
 
 def _row(wiki: WikiIndex, title: str) -> int:
-    return MISSING if (page := wiki.pages.id(title)) == MISSING else int(wiki.pages.rows[page])
+    return MISSING if (page := wiki.pages.id(title)) == MISSING else int(wiki.rows[page])
 
 
 def _linkers(wiki: WikiIndex, title: str) -> list[str]:
@@ -123,7 +126,7 @@ def _examples(source: Learner, versions: _Versions, subjects: list[str]) -> OwnE
     if not versions.titles or not subjects:
         return OwnExamples(source, versions, {})
     language: list[Table] = [source[Inflections], source[AnchorDictionary]]  # read only for endings and particles
-    past = Learner(source.corpus, versions, source.conventions, language)
+    past = Learner(source.corpus, versions, source.conventions, [*language, source[Pages], source[TitleWords]])
     wiki, answers = past[WikiIndex], dict[str, Array]()
     for title in subjects:
         own = _row(wiki, title)
@@ -131,6 +134,5 @@ def _examples(source: Learner, versions: _Versions, subjects: list[str]) -> OwnE
             new = set(_linkers(source[WikiIndex], title)) - {title, *_linkers(wiki, title)}
             if rows := [found for linker in sorted(new) if (found := _row(wiki, linker)) != MISSING]:
                 answers[title] = np.array(rows)
-    for table in (NameIndex, TitleWords):  # now, so that the processes that label the examples share them
-        past[table]
+    past[NameIndex]  # now, so that the processes that label the examples share it
     return OwnExamples(past, versions, answers)

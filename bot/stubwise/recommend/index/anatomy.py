@@ -21,7 +21,7 @@ class Anatomy:
     infoboxes: Array  # for each article, a position in `infobox_names`, or MISSING
     infobox_names: list[str]
     lengths: csr_array  # headings by articles: the characters of prose in that section, with its subsections
-    is_whole_wiki: bool  # whether every article that could link another is in the index
+    is_whole_wiki: bool  # whether every article that could link another is in the corpus
 
     @classmethod
     def learn(cls, source: Learner) -> Anatomy:
@@ -45,7 +45,7 @@ class Anatomy:
             np.array([ids.get(name, MISSING) for name in boxes], np.int32),
             list(ids),
             from_rows(np.array([*map(len, lengths)]), columns, values, len(wiki.headings.names)).T.tocsr(),
-            not source.corpus.excerpt and len(wiki) >= WHOLE * known,
+            not source.corpus.excerpt and len(wiki.whole) >= WHOLE * known,
         )
 
 

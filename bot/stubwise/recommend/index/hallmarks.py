@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from stubwise.recommend.arrays import Array, among, distinct, entries, from_rows, highest, joined, strongest
+from stubwise.recommend.arrays import Array, among, distinct, entries, from_rows, highest, joined, lengths, strongest
 from stubwise.recommend.index.query import Query, per_query
 from stubwise.recommend.index.tables import Learner
 from stubwise.recommend.text.fields import lead_terms, years
@@ -57,14 +57,17 @@ class Hallmarks:
     @classmethod
     def of(cls, holders: csr_array, signatures: Signatures) -> Hallmarks:
         """`holders` is items by the articles that have them."""
-        counts = np.diff(holders.indptr)
-        read = np.where(counts < LEAST_HOLDERS, 0, np.minimum(counts, HOLDERS))
+        items = np.flatnonzero(np.diff(holders.indptr) >= LEAST_HOLDERS)
+        counts = lengths(holders, items)
+        read = np.minimum(counts, HOLDERS)
         owners = np.arange(len(read)).repeat(read)
         steps = np.arange(len(owners)) - (read.cumsum() - read)[owners]
-        rows = holders.indices[holders.indptr[owners] + steps * counts[owners] // read[owners]]  # evenly spread
+        rows = holders.indices[holders.indptr[items[owners]] + steps * counts[owners] // read[owners]]  # evenly spread
         sample = from_rows(read, rows, np.ones(len(rows), np.float32), holders.shape[1])
         blocks = [_weighed(sample[at : at + BLOCK], signatures) for at in range(0, len(read) + 1, BLOCK)]
-        return cls(signatures.keys, signatures.shares, vstack(blocks, format="csr"))
+        terms, kept = vstack(blocks, format="csr"), np.zeros(holders.shape[0], np.int8)
+        kept[items] = np.diff(terms.indptr)
+        return cls(signatures.keys, signatures.shares, from_rows(kept, terms.indices, terms.data, terms.shape[1]))
 
     def against(self, query: Query, ids: Array) -> dict[str, Array]:
         """How far the query has each item's hallmarks."""

@@ -13,6 +13,10 @@ class Neighbours(NamedTuple):
     rows: Array
     weights: Array
 
+    def among(self, rows: Array) -> Neighbours:
+        """For neighbours that were chosen from only these rows, and so are positions in them."""
+        return Neighbours(rows[self.rows], self.weights)
+
     def reweighted(self, factors: Array) -> Neighbours:
         """The same articles with their weights multiplied, and again adding up to one."""
         weights = self.weights * factors

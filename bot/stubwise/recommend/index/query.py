@@ -8,22 +8,19 @@ from typing import Any
 import numpy as np
 
 from stubwise.recommend.arrays import MISSING, Array, among, best, entries, highest, mean_of_best, row
+from stubwise.recommend.index import gists
 from stubwise.recommend.index.tables import Tables
 from stubwise.recommend.index.texts import Texts
-from stubwise.recommend.index.tfidf import SparseVector
+from stubwise.recommend.index.tfidf import Bags, SparseVector
 from stubwise.recommend.index.wiki import WikiIndex, linked_pages
-from stubwise.recommend.text.fields import Fields, terms
+from stubwise.recommend.text.fields import SUBJECT, TYPE, Fields, terms
 from stubwise.recommend.text.tokens import Tokens
 from stubwise.wikitext.article import Article
 from stubwise.wikitext.script import latin_length
 
-# How much each field counts when the question is what type of thing an article is about, and what subject.
-# Chosen by the nDCG of a plain vote in the backtest.
-TYPE = Fields(infobox=0.1, opening=0.2, categories=0.2, text=0.4, links=0.1)
-SUBJECT = Fields(infobox=0.03, opening=0.07, categories=0.15, text=0.5, links=0.25)
-
 BACKLINKS_READ = 60
 SEARCHED = 200_000  # characters of prose in which phrases are sought, at about 300 bytes each; some 32,000 words
+LINKERS_READ = 1000  # of the query itself
 BARE = 60  # characters of prose under which an article is little more than its title
 
 
@@ -46,9 +43,11 @@ class Query:
         self.article, self.tables, self.exclusions = article, tables, exclusions
         self.texts = texts or Texts()
         self.wiki = tables[WikiIndex]
+        self.whole = self.wiki.whole
         self.language = self.wiki.dialect.language
         self.page = self.wiki.pages.id(self.wiki.dialect.title(article.title))
-        self.row = MISSING if self.page == MISSING else int(self.wiki.pages.rows[self.page])
+        self.row = MISSING if self.page == MISSING else int(self.wiki.rows[self.page])  # in the sample
+        self.whole_row = MISSING if self.page == MISSING else int(self.whole.rows[self.page])
         self.results: dict[Callable, Any] = {}  # of the functions marked `per_query`
 
     @property
@@ -65,6 +64,14 @@ class Query:
         if self.row != MISSING:
             by_row[self.row] = 0
         return by_row
+
+    def sees(self, rows: Array) -> Array:
+        """The same for rows of the whole wiki: whether the query may see each."""
+        return self._seen.take(rows, mode="clip") & (rows != self.whole_row)
+
+    @cached_property
+    def _seen(self) -> Array:
+        return self.visible(np.ones(len(self.wiki) + 1, bool))
 
     def observed(self, counts: Array) -> Array:
         """Wiki-wide counts as the query may see them."""
@@ -87,35 +94,50 @@ class Query:
 
     @cached_property
     def terms(self) -> Fields[Array]:
-        return terms(self.article, self.linked, self.language)
+        fields = terms([self.article], (np.zeros(len(self.linked), int), self.linked), self.language)
+        return Fields(*(keys for _, keys in fields))
+
+    @cached_property
+    def _bags(self) -> Fields[Bags]:
+        pairs = zip(self.wiki.indexes, self.terms, strict=True)
+        return Fields(*(index.idf.weigh(np.zeros(len(keys), int), keys) for index, keys in pairs))
 
     @cached_property
     def vectors(self) -> Fields[SparseVector]:
-        return Fields(*(index.vector(keys) for index, keys in zip(self.wiki.indexes, self.terms, strict=True)))
+        return Fields(*(index.known(bag) for index, bag in zip(self.wiki.indexes, self._bags, strict=True)))
 
     @cached_property
     def similarities(self) -> Fields[Array]:
-        """In each field, the cosine with every article."""
+        """In each field, the cosine with every article of the sample."""
         pairs = zip(self.wiki.indexes, self.vectors, strict=True)
         return Fields(*(self.visible(index.similarities(vector)) for index, vector in pairs))
 
     @cached_property
     def same_type(self) -> Array:
         """For every article, how far it is about the same type of thing: a river, a film."""
-        return self._blend(TYPE)
+        return blend(TYPE, self.similarities)
 
     @cached_property
     def same_subject(self) -> Array:
         """For every article, how near its subject is."""
-        return self._blend(SUBJECT)
+        return blend(SUBJECT, self.similarities)
 
     @cached_property
     def closeness(self) -> float:
         """How near the five nearest articles are in their text. It is low for a stranger to the wiki."""
         return mean_of_best(self.similarities.text, 5)
 
-    def _blend(self, weights: Fields[float]) -> Array:
-        return sum(weight * found for weight, found in zip(weights, self.similarities, strict=True))
+    def similarities_to(self, rows: Array) -> Fields[Array]:
+        """As `similarities`, for any rows of the whole wiki. MISSING gives 0."""
+        found = np.array([field.take(rows, mode="clip") for field in self.similarities])
+        found[:, (rows == MISSING) | (rows == self.whole_row)] = 0
+        if (outside := (rows >= len(self.wiki)) & (rows != self.whole_row)).any():
+            found[:, outside] = gists.cosines(self.whole.gists, rows[outside], self._bags)
+        return Fields(*found)
+
+    def nearness(self, rows: Array) -> Array:
+        """As `same_subject`, for any rows of the whole wiki."""
+        return blend(SUBJECT, self.similarities_to(rows))
 
     def peers(self, similarity: Array, count: int) -> Array:
         """The rows of the most similar finished articles."""
@@ -123,24 +145,31 @@ class Query:
 
     @cached_property
     def linkers(self) -> Array:
-        """The rows of the articles that link here."""
-        rows = self.wiki.backlinks.indices[row(self.wiki.backlinks, self.page)]
-        return rows[rows != self.row]
+        """The sorted rows in the whole wiki of the articles that link here; of very many, the first."""
+        rows = self._backlinks[:LINKERS_READ]
+        return rows[rows != self.whole_row]
+
+    def is_linked_from(self, rows: Array) -> Array:
+        return among(rows.astype(self._backlinks.dtype), self._backlinks) & (rows != self.whole_row)
+
+    @cached_property
+    def _backlinks(self) -> Array:
+        return self.whole.backlinks.indices[row(self.whole.backlinks, self.page)]
 
     @cached_property
     def _stored_links(self) -> Array:
-        return np.sort(self.wiki.links.indices[row(self.wiki.links, self.row)])
+        return np.sort(self.whole.links.indices[row(self.whole.links, self.whole_row)])
 
     def inlinks(self, pages: Array) -> Array:
         """How many other articles link each page."""
-        return self.wiki.inlinks(pages) - among(pages, self._stored_links)
+        return self.whole.inlinks(pages) - among(pages, self._stored_links)
 
     def knows(self, pages: Array) -> Array:
         """Whether each page would be known without this article."""
         return (self.inlinks(pages) > 0) | self.wiki.pages.harvested[pages]
 
     def backlink_similarity(self, pages: Array, **similarities: Array) -> dict[str, Array]:
-        """For each page, the mean and the highest of each similarity among the other articles that link it."""
+        """For each page, the mean and the highest of each similarity among the sample's articles that link it."""
         owners, found = entries(self.wiki.backlinks, pages, BACKLINKS_READ)
         rows = self.wiki.backlinks.indices[found]
         others = np.bincount(owners, rows != self.row, len(pages)) + 0.5
@@ -150,6 +179,10 @@ class Query:
             measures[f"linkers' mean {name}"] = np.bincount(owners, values, len(pages)) / others
             measures[f"linkers' best {name}"] = highest(owners, values, len(pages))
         return measures
+
+
+def blend(weights: Fields[float], similarities: Fields[Array]) -> Array:
+    return sum(weight * found for weight, found in zip(weights, similarities, strict=True))
 
 
 def per_query[T](compute: Callable[[Query], T]) -> Callable[[Query], T]:

@@ -7,13 +7,33 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from stubwise.recommend.arrays import MISSING, Array, distinct, entries, from_rows, joined, locate, pick, strongest
+from stubwise.recommend.arrays import (
+    MISSING,
+    Array,
+    are_strongest,
+    entries,
+    from_rows,
+    joined,
+    locate,
+    pick,
+    runs,
+    strongest,
+)
+from stubwise.recommend.text.tokens import paired
 
 TERMS_KEPT = 120  # of each article; the rest hardly move a cosine
 POSTINGS_KEPT = 1500  # for each term, so that a search costs the same on a wiki of any size
 
 
 class SparseVector(NamedTuple):
+    keys: Array
+    weights: Array
+
+
+class Bags(NamedTuple):
+    """The vectors of several articles, end to end. Each has unit length, and its keys are sorted."""
+
+    owners: Array
     keys: Array
     weights: Array
 
@@ -27,21 +47,32 @@ class Idf:
     rarest: float
 
     @classmethod
-    def of(cls, documents: Sequence[Array]) -> Idf:
-        keys, counts = np.unique(joined([distinct(terms) for terms in documents], np.uint64), return_counts=True)
-        idf = np.log((len(documents) + 2) / (counts + 1)).astype(np.float32)
-        return cls(keys[counts > 1], idf[counts > 1], float(np.log((len(documents) + 2) / 2)))
+    def of(cls, terms: Array, documents: int) -> Idf:
+        """`terms` has each key once for each document that holds it."""
+        keys, counts = np.unique(terms, return_counts=True)
+        idf = np.log((documents + 2) / (counts + 1)).astype(np.float32)
+        return cls(keys[counts > 1], idf[counts > 1], float(np.log((documents + 2) / 2)))
 
     def __call__(self, keys: Array) -> Array:
         return pick(self.idf, locate(self.keys, keys), self.rarest)
 
-    def weigh(self, terms: Array) -> SparseVector:
-        keys, counts = np.unique(terms, return_counts=True)
+    def weigh(self, owners: Array, terms: Array) -> Bags:
+        owners, keys, counts = counted(owners, terms)
         weights = (1 + np.log(counts, dtype=np.float32)) * self(keys)
         if len(keys) > TERMS_KEPT:
-            kept = np.sort(np.argpartition(-weights, TERMS_KEPT)[:TERMS_KEPT])
-            keys, weights = keys[kept], weights[kept]
-        return SparseVector(keys, weights / max(float(np.sqrt(weights @ weights)), 1e-9))
+            kept = are_strongest(np.bincount(owners), weights, TERMS_KEPT)
+            owners, keys, weights = owners[kept], keys[kept], weights[kept]
+        norms = np.sqrt(np.bincount(owners, weights * weights) + 1e-18, dtype=np.float32)
+        return Bags(owners, keys, weights / norms[owners])
+
+
+def counted(owners: Array, terms: Array) -> tuple[Array, Array, Array]:
+    """Each distinct pair of a document and a term, in order, and how often it occurs. For up to 65,536 documents."""
+    order = terms.argsort()
+    order = order[owners[order].astype(np.uint16).argsort(kind="stable")]  # NumPy has a radix sort for 16 bits
+    owners, terms = owners[order], terms[order]
+    starts, counts = runs(paired(terms, owners))
+    return owners[starts], terms[starts], counts
 
 
 @dataclass(frozen=True)
@@ -60,18 +91,18 @@ class TfidfIndex:
 
     @classmethod
     def of_terms(cls, documents: Sequence[Array]) -> TfidfIndex:
-        idf = Idf.of(documents)
-        bags = [idf.weigh(terms) for terms in documents]
-        together = SparseVector(
-            joined([bag.keys for bag in bags], np.uint64), joined([bag.weights for bag in bags], np.float32)
-        )
-        return cls.of(idf, np.array([len(bag.keys) for bag in bags], int), together)
+        terms = np.arange(len(documents)).repeat([*map(len, documents)]), joined(documents, np.uint64)
+        idf = Idf.of(counted(*terms)[1], len(documents))
+        owners, *bags = idf.weigh(*terms)
+        return cls.of(idf, np.bincount(owners, minlength=len(documents)), SparseVector(*bags))
 
     def vector(self, terms: Array) -> SparseVector:
+        return self.known(self.idf.weigh(np.zeros(len(terms), int), terms))
+
+    def known(self, bag: Bags) -> SparseVector:
         """The columns and weights of the known terms. Unknown ones count in the length, and so lower every cosine."""
-        keys, weights = self.idf.weigh(terms)
-        columns = locate(self.keys, keys)
-        return SparseVector(columns[columns != MISSING], weights[columns != MISSING])
+        columns = locate(self.keys, bag.keys)
+        return SparseVector(columns[columns != MISSING], bag.weights[columns != MISSING])
 
     def similarities(self, vector: SparseVector) -> Array:
         """The cosine with every article."""

@@ -1,12 +1,27 @@
 """Pages found by the words of their titles."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from stubwise.recommend.arrays import MISSING, Array, among, distinct, entries, from_rows, joined, locate, strongest
+from stubwise.recommend import disk
+from stubwise.recommend.arrays import (
+    MISSING,
+    SHORT_BITS,
+    Array,
+    among,
+    are_strongest,
+    distinct,
+    entries,
+    from_rows,
+    lengths,
+    locate,
+    runs,
+    shortened,
+)
+from stubwise.recommend.index.pages import TITLES_AT_ONCE
 from stubwise.recommend.index.tables import Learner
 from stubwise.recommend.index.wiki import WikiIndex
 from stubwise.recommend.text.tokens import stems_by_string
@@ -16,35 +31,42 @@ PAGES_FOR_A_WORD = 40  # the most linked ones
 
 @dataclass(frozen=True)
 class TitleWords:
-    stems: Array  # sorted
-    words: csr_array  # pages by stems; a value is the stem's IDF
-    pages: csr_array  # stems by pages
+    words: csr_array  # pages by `shortened` stems; a value is the stem's IDF. A redirect has none
+    stems: Array  # those of linkable pages, sorted
+    pages: csr_array  # `stems` by pages
 
     @classmethod
     def learn(cls, source: Learner) -> TitleWords:
-        wiki, workers = source[WikiIndex], source.sample.workers
+        wiki, folder = source[WikiIndex], source.sample.data
+        pages = wiki.pages
 
-        def read(ids: Sequence[int]) -> tuple[Array, Array]:
-            owners, keys = stems_by_string([wiki.pages.title(page) for page in ids], wiki.dialect.language)
-            return np.bincount(owners, minlength=len(ids)), keys
+        def read(ids: Sequence[int]) -> disk.Block:
+            own = np.array(ids)[pages.final[ids] == ids]
+            owners, keys = stems_by_string([*map(pages.title, own)], pages.language)
+            return own[owners], shortened(keys), wiki.text.idf(keys)
 
-        chunks = list(workers.chunks("Indexing titles", read, range(len(wiki.pages)), 20_000))
-        stems, columns = np.unique(joined([keys for _, keys in chunks], np.uint64), return_inverse=True)
-        counts = joined([counts for counts, _ in chunks], int)
-        words = from_rows(counts, columns, wiki.text.idf(stems)[columns], len(stems))
-        weight = (np.diff(wiki.backlinks.indptr) + 1) * wiki.pages.linkable / np.maximum(counts, 1)
-        by_weight = from_rows(counts, columns, np.repeat(weight.astype(np.float32), counts), len(stems))
-        return cls(stems, words, strongest(by_weight.T.tocsr(), PAGES_FOR_A_WORD))
+        def weighed() -> Iterator[disk.Block]:
+            for stems, ids in disk.by_key(folder, linkable(), (np.int32, np.int32)):
+                (starts, counts), weights = runs(stems), (wiki.whole.inlinks(ids) + 1) / lengths(words, ids)
+                kept = are_strongest(counts, weights, PAGES_FOR_A_WORD)
+                yield stems[starts], np.minimum(counts, PAGES_FOR_A_WORD), ids[kept], weights[kept]
+
+        def linkable() -> Iterator[disk.Block]:
+            for ids, stems, _ in disk.blocks_of(words):
+                yield stems[pages.linkable[ids]], ids[pages.linkable[ids]]
+
+        chunks = source.sample.workers.chunks("Indexing titles", read, range(len(pages)), TITLES_AT_ONCE)
+        words = disk.matrix(folder, chunks, (len(pages), 1 << SHORT_BITS), np.float32)
+        stems, counts, ids, weights = disk.columns(folder, weighed(), (np.int32, np.int32, np.int32, np.float32))
+        return cls(words, stems, from_rows(counts, ids, weights, len(pages)))
 
     def pages_with(self, stems: Array) -> Array:
-        known = locate(self.stems, stems)
+        known = locate(self.stems, shortened(stems))
         return self.pages.indices[entries(self.pages, known[known != MISSING])[1]]
 
     def shared(self, pages: Array, stems: Array) -> tuple[Array, Array]:
         """How much of each page's title is among some stems, by IDF: as an amount, and as a share."""
         owners, found = entries(self.words, pages)
         weights = self.words.data[found]
-        amount = np.bincount(
-            owners, weights * among(self.stems[self.words.indices[found]], distinct(stems)), len(pages)
-        )
+        amount = np.bincount(owners, weights * among(self.words.indices[found], distinct(shortened(stems))), len(pages))
         return amount, amount / np.maximum(np.bincount(owners, weights, len(pages)), 1e-9)

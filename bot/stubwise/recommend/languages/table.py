@@ -30,7 +30,7 @@ class Languages:
     @classmethod
     def learn(cls, source: Learner) -> Languages:
         wiki, found = source[WikiIndex], dict(all_counterparts(source.corpus))
-        articles = sorted(source.corpus.articles(found), key=lambda article: wiki.pages.titles[article.title])
+        articles = sorted(source.corpus.articles(found), key=lambda article: wiki.pages.id(article.title))
         counterparts = [found[article.title] for article in articles]
         versions = _with_our_headings(articles, counterparts, wiki)
         return cls(

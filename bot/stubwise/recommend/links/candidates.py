@@ -28,7 +28,7 @@ def from_neighbours(query: Query) -> Proposal:
 def near_articles(query: Query) -> Proposal:
     """The neighbours themselves, and the articles that link or name this one."""
     rows = np.concatenate([best(query.same_subject, 20), best(naming(query), 10), vote(query).groups["linkers"].rows])
-    return Proposal.of(query.wiki.page_ids[distinct(rows)], 0.3)
+    return Proposal.of(query.whole.page_ids[distinct(rows)], 0.3)
 
 
 def similar_titles(query: Query) -> Proposal:
@@ -54,7 +54,7 @@ def named_in_labels(query: Query) -> Proposal:
 @per_query
 def linked_beside(query: Query) -> Proposal:
     """Pages that other articles link just before or after this one."""
-    links, linkers = query.wiki.links, vote(query).groups["linkers"]
+    links, linkers = query.whole.links, vote(query).groups["linkers"]
     owners, found = entries(links, linkers.rows)
     here = links.indices[found] == query.page
     rows, weights, found = linkers.rows[owners[here]], linkers.weights[owners[here]], found[here]
@@ -87,10 +87,10 @@ def vote(query: Query) -> NeighbourVote:
     wiki, subject, found = query.wiki, query.same_subject, matches(query)
     # The pages that the query links or names are neighbours too, the more so the fewer others link them.
     likely = distinct(np.append(query.linked, found.pages[found.prior > 0.25]))
-    rows = wiki.pages.rows[likely]
-    linked, linking = np.zeros((2, len(wiki)), np.float32)
-    linked[rows[rows != MISSING]] = 1 / np.log(query.inlinks(likely[rows != MISSING]) + 3)
-    linking[query.linkers] = 0.05 + subject[query.linkers]
+    rows = query.whole.rows[likely]
+    rows = np.sort(rows[rows != MISSING])
+    rarity = query.sees(rows) / np.log(query.inlinks(query.whole.page_ids[rows]) + 3)
+    linked, linking = np.split(0.05 + query.nearness(np.append(rows, query.linkers)), [len(rows)])
     groups = {
         "nearest": nearest(subject, 5, 3),
         "subject": nearest(subject * (0.5 + wiki.finished), 40),
@@ -100,7 +100,7 @@ def vote(query: Query) -> NeighbourVote:
         "links": nearest(query.similarities.links, 25),
         "categories": nearest(query.similarities.categories * wiki.finished, 20),
         "naming": nearest(naming(query), 10),
-        "linkers": nearest(linking, 25, 1),
-        "linked": nearest(query.visible(linked * (0.05 + subject)), 20, 1),
+        "linkers": nearest(linking, 25, 1).among(query.linkers),
+        "linked": nearest(rarity * linked, 20, 1).among(rows),
     }
-    return NeighbourVote(wiki.links, groups, LINKS_OF_A_NEIGHBOUR)
+    return NeighbourVote(query.whole.links, groups, LINKS_OF_A_NEIGHBOUR)

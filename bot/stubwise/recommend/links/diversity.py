@@ -15,8 +15,8 @@ SAME_TITLE = 0.9  # "Commune in France" and "Communes of France"
 
 def varied(query: Query, pages: Array) -> Array:
     """`pages` come best first."""
-    several = query.wiki.inlinks(pages) > 2
-    by_linkers = (_cosines(query.wiki.backlinks, pages) >= SAME_LINKERS) & several & several[:, None]
+    several = query.whole.inlinks(pages) > 2
+    by_linkers = (_cosines(query.whole.backlinks, pages) >= SAME_LINKERS) & several & several[:, None]
     by_title = _cosines(query.tables[TitleWords].words, pages, weighted=True)
     similar = np.tril(by_linkers | (by_title >= SIMILAR_TITLE), -1).sum(axis=1)
     return (similar < SIMILAR_SHOWN) & ~np.tril(by_title >= SAME_TITLE, -1).any(axis=1)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from stubwise.recommend.arrays import MISSING, Array, among, best, entries, occurrences
+from stubwise.recommend.arrays import MISSING, Array, best, entries, occurrences
 from stubwise.recommend.index.query import Query
 from stubwise.recommend.languages.evidence import links_in_other_languages
 from stubwise.recommend.links.features import named_whole
@@ -38,7 +38,7 @@ def _evidence(query: Query, pages: Array) -> Iterator[Evidence]:
     linked = (wiki.links.indices[entries(wiki.links, peers)[1]] for peers in groups)
     counts = np.array([occurrences(pages, found) for found in linked])
     votes = zip(counts.max(axis=0).tolist(), (len(groups[which]) for which in counts.argmax(axis=0)), strict=True)
-    links_here, named = among(wiki.pages.rows[pages], query.linkers), named_whole(query).support_for(pages) >= NAMED
+    links_here, named = query.is_linked_from(query.whole.rows[pages]), named_whole(query).support_for(pages) >= NAMED
     elsewhere = links_in_other_languages(query).support_for(pages) > 0
     facts = zip(votes, links_here, named, elsewhere, _linkers(query, pages), strict=True)
     for (count, total), here, is_named, is_linked_elsewhere, linker in facts:

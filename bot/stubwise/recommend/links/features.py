@@ -4,10 +4,10 @@ import numpy as np
 
 from stubwise.recommend.anchors.matches import matches
 from stubwise.recommend.anchors.spans import in_link, is_partial
-from stubwise.recommend.arrays import MISSING, Array, among, mean_of_best, pick
+from stubwise.recommend.arrays import MISSING, Array, lengths, mean_of_best, pick
+from stubwise.recommend.index.graph import IN_BODY, IN_LEAD
 from stubwise.recommend.index.query import Query, per_query
 from stubwise.recommend.index.titles import TitleWords
-from stubwise.recommend.index.wiki import IN_BODY, IN_LEAD
 from stubwise.recommend.languages.evidence import links_in_other_languages, raised
 from stubwise.recommend.links.candidates import (
     linked_beside,
@@ -38,7 +38,7 @@ def votes(query: Query, pages: Array) -> Features:
 
 def placed_votes(query: Query, pages: Array) -> Features:
     """The same for links in the lead alone, and in the body alone."""
-    places, features = query.wiki.links.data[vote(query).entries], dict[str, Array]()
+    places, features = query.whole.links.data[vote(query).entries], dict[str, Array]()
     for place, bit in (("lead", IN_LEAD), ("body", IN_BODY)):
         shares = vote(query).shares(pages, places & bit > 0)
         features |= {f"{group} {place}": logged(shares[group]) for group in ("subject", "type", "linked")}
@@ -57,20 +57,21 @@ def named(query: Query, pages: Array) -> Features:
 
 def target(query: Query, pages: Array) -> Features:
     """The page itself."""
-    rows = query.wiki.pages.rows[pages]
+    rows = query.whole.rows[pages]
     return {
         "inlinks": np.log1p(query.observed(query.inlinks(pages))),
         "harvested": rows != MISSING,
-        "size": np.log1p(pick(query.wiki.sizes, rows)),
+        "size": np.log1p(pick(query.whole.sizes, rows)),
         "list": query.wiki.pages.lists[pages],
-        "links here": among(rows, query.linkers),
+        "links here": query.is_linked_from(rows),
     }
 
 
 def similarity(query: Query, pages: Array) -> Features:
     """How like the query the page's own article is."""
-    rows, fields = query.wiki.pages.rows[pages], query.similarities._asdict() | {"names this": naming(query)}
-    return {name: logged(pick(values, rows)) for name, values in fields.items()}
+    fields = query.similarities_to(query.whole.rows[pages])._asdict()
+    fields["names this"] = pick(naming(query), query.wiki.rows[pages])
+    return {name: logged(values) for name, values in fields.items()}
 
 
 def linkers(query: Query, pages: Array) -> Features:
@@ -93,7 +94,7 @@ def title_words(query: Query, pages: Array) -> Features:
         "amount in title": np.sqrt(in_title[0]),
         "share in title": in_title[1],
         "share in categories": titles.shared(pages, query.terms.categories)[1],
-        "count": np.log1p(titles.words.indptr[pages + 1] - titles.words.indptr[pages]),
+        "count": np.log1p(lengths(titles.words, pages)),
     }
 
 
@@ -102,7 +103,7 @@ def neighbourhood(query: Query, pages: Array) -> Features:
     wiki, same_type = query.wiki, vote(query).groups["type"]
     return {
         "rank": np.log1p(np.arange(len(pages))),
-        "links": same_type.weights @ np.log1p(np.diff(wiki.links.indptr)[same_type.rows]),
+        "links": same_type.weights @ np.log1p(lengths(wiki.links, same_type.rows)),
         "best subject": mean_of_best(query.same_subject * wiki.finished, 3),
         "best type": query.same_type[same_type.rows[:10]].sum() / 10,
         "agreement": vote(query).shares(pages[:10])["subject"].sum() / 10,

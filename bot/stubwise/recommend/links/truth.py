@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from stubwise.recommend import disk
 from stubwise.recommend.anchors.dictionary import AnchorDictionary, short_title
 from stubwise.recommend.anchors.matches import matches
 from stubwise.recommend.arrays import Array, among, distinct, entries, highest, means, pick
@@ -26,9 +27,11 @@ class PageProfiles:
     @classmethod
     def learn(cls, source: Learner) -> PageProfiles:
         wiki, anchors = source[WikiIndex], source[AnchorDictionary]
-        lower, capital = (np.bincount(anchors.senses.indices, uses, len(wiki.pages)) for uses in anchors.uses.T)
-        if capital.sum() < lower.sum() / 4:
-            lower = capital = np.zeros(len(wiki.pages))
+        lower, capital = counts = np.zeros((2, len(wiki.pages)), np.float32)
+        for part in disk.slices(anchors.senses.nnz):
+            for count, uses in zip(counts, anchors.uses[part].T, strict=True):
+                np.add.at(count, anchors.senses.indices[part], uses.astype(np.float32))
+        counts *= capital.sum() >= lower.sum() / 4
         proper = (capital + UNKNOWN_CASE / 2) / (lower + capital + 1 / 2)
         return cls(Hallmarks.of(wiki.backlinks, source[Signatures]), proper.astype(np.float16))
 
@@ -76,7 +79,7 @@ def era(query: Query, pages: Array) -> Features:
     theirs = spans[query.wiki.backlinks.indices[found]]
     owners, theirs = owners[theirs[:, 0] > 0], theirs[theirs[:, 0] > 0]
     named = np.array([int((YEAR.findall(query.wiki.pages.title(page)) or [0])[0]) for page in pages], int)
-    own = pick(spans, query.wiki.pages.rows[pages])[:, 0]
+    own = pick(spans, query.wiki.rows[pages])[:, 0]
     dated = bool(first)
     return {
         "linkers apart": dated * means(owners, (theirs[:, 0] > last + 10) | (theirs[:, 1] < first - 10), len(pages)),

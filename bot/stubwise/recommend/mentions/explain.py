@@ -75,7 +75,7 @@ def _mention(query: Query, match: int, fields: dict[str, Any]) -> MentionSuggest
     text, target, start = article.prose[at:stop], wiki.pages.title(page), run.start + at - run.at
     first, last = sentence_around(article.prose, at, stop, CONTEXT)
     before, after = around(article.prose[first:at], article.prose[stop:last])
-    row = wiki.pages.rows[page]
+    row = wiki.whole.rows[page]
     return MentionSuggestion(
         text,
         target,
@@ -84,7 +84,7 @@ def _mention(query: Query, match: int, fields: dict[str, Any]) -> MentionSuggest
         wikitext=as_link(text, target, wiki.dialect),
         before=before,
         after=after,
-        description="" if row == MISSING else wiki.descriptions[row],
+        description="" if row == MISSING else wiki.whole.descriptions[row],
         **fields,
     )
 

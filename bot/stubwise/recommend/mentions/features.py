@@ -13,10 +13,10 @@ from stubwise.recommend.anchors.dictionary import (
 )
 from stubwise.recommend.anchors.matches import matches
 from stubwise.recommend.anchors.spans import enclosing, overlapping, spans
-from stubwise.recommend.arrays import Array, among, distinct, highest, pick
+from stubwise.recommend.arrays import Array, among, distinct, highest
+from stubwise.recommend.index.graph import IN_LEAD
 from stubwise.recommend.index.neighbours import NeighbourVote, nearest
 from stubwise.recommend.index.query import Query, per_query
-from stubwise.recommend.index.wiki import IN_LEAD
 from stubwise.recommend.mentions.filters import phrase_keys
 from stubwise.recommend.ranking.features import FeatureGroup, Features, logged
 from stubwise.recommend.text.tokens import SIGN, first_sentence
@@ -166,7 +166,7 @@ def topic(query: Query, pages: Array) -> Features:
     """How near the page, and the articles that link it, are to the query's subject."""
     fit = query.backlink_similarity(pages, similarity=query.same_subject + _company(query) / 2)
     return {name: logged(values) for name, values in fit.items()} | {
-        "similarity": logged(pick(query.same_subject, query.wiki.pages.rows[pages])),
+        "similarity": logged(query.nearness(query.whole.rows[pages])),
         "in infobox": among(pages, query.linked),
     }
 

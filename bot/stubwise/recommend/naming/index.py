@@ -1,21 +1,26 @@
 """The name index: for each article's names, the other articles that use them without a link."""
 
-from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from stubwise.recommend import disk
 from stubwise.recommend.anchors.dictionary import AnchorDictionary
 from stubwise.recommend.anchors.inflections import Inflections
-from stubwise.recommend.arrays import MISSING, Array, Ragged, entries, from_rows, joined, pick, strongest
+from stubwise.recommend.anchors.search import beginnings_of
+from stubwise.recommend.arrays import MISSING, Array, KeyTable, Ragged, are_strongest, entries, pick, runs
+from stubwise.recommend.index.graph import WholeWiki
 from stubwise.recommend.index.query import Query, per_query
+from stubwise.recommend.index.sample import in_batches
 from stubwise.recommend.index.tables import Learner
 from stubwise.recommend.index.wiki import WikiIndex
 from stubwise.recommend.naming.names import NameFinder, Origin, names_of
-from stubwise.recommend.text.tokens import Tokens
+from stubwise.recommend.text.tokens import Joined, keys_of
 from stubwise.wikitext.article import Article
 
 READ = 30_000  # characters of each article
@@ -27,50 +32,81 @@ AGAIN, INFLECTED, IN_LEAD, CAPITAL, USED = 1, 2, 4, 8, 16
 @dataclass(frozen=True)
 class NameIndex:
     finder: NameFinder
-    users: csr_array  # names by articles; a value holds the bits above
+    users: csr_array  # names by rows of the whole wiki; a value holds the bits above
     uses: Array  # for each name, how many articles use it without a link
     bearers: Array  # and how many have it as a name of their own
-    redirects: Ragged  # for each article, the page ids of its redirects
+    redirects: Ragged  # by row in the whole wiki, the page ids of an article's redirects
 
     @classmethod
     def learn(cls, source: Learner) -> NameIndex:
-        wiki, sample = source[WikiIndex], source.sample
-        pages, leading = wiki.pages, defaultdict(list)
-        for page in np.flatnonzero(pages.final != np.arange(len(pages))).tolist():
-            leading[pages.title(pages.final[page])].append(page)
+        whole, sample, affixes = source[WikiIndex].whole, source.sample, source[AnchorDictionary].affixes
+        folder, redirects = sample.data, _redirects(whole, sample.data)
+        listed = sample.scan_all("Listing names", partial(_names, whole, redirects))
+        keys, continues, bearers = disk.columns(
+            folder,
+            (_tally(*block) for block in disk.by_key(folder, listed, (np.uint64, bool))),
+            (np.uint64, bool, np.int32),
+        )
+        finder = NameFinder(KeyTable.of(keys), continues, affixes, whole.pages.language, bearers > 0)
+        uses = np.zeros(len(keys), np.int32)
 
-        def own_names(articles: list[Article]) -> list[str]:
-            return [name for one in articles for name in names_of(one, map(pages.title, leading.get(one.title, ())))]
+        def best_users() -> Iterator[disk.Block]:
+            chunks = sample.scan_all("Finding names", in_batches(partial(_uses, finder, inflections)))
+            found = ((names, rows, bits) for rows, names, bits in disk.numbered(chunks))
+            for names, rows, bits in disk.by_key(folder, found, (np.int32, np.int32, np.int8)):
+                starts, counts = runs(names)
+                uses[names[starts]], kept = counts, are_strongest(counts, bits, USERS_KEPT)
+                yield names[kept], rows[kept], bits[kept]
 
-        names = [name for chunk in sample.scan("Listing names", own_names) for name in chunk]
-        finder = NameFinder.of(names, source[AnchorDictionary].affixes, pages.language)
-        chunks = list(sample.scan("Finding names", partial(_uses, finder, source[Inflections])))
-        counts, used, bits = (joined([chunk[part] for chunk in chunks], np.int32) for part in range(3))
-        users = from_rows(counts, used, bits.astype(np.int8), len(finder.keys.keys)).T.tocsr()
+        inflections = source[Inflections]
         return cls(
-            finder,
-            strongest(users, USERS_KEPT),
-            np.diff(users.indptr),
-            np.bincount(finder.ids(names), minlength=users.shape[0]).astype(np.int32),
-            Ragged.of([np.array(leading.get(title, ())) for title in sample.titles], np.int32),
+            finder, disk.matrix(folder, best_users(), (len(keys), len(whole)), np.int8), uses, bearers, redirects
         )
 
 
-def _uses(finder: NameFinder, inflections: Inflections, articles: list[Article]) -> tuple[Array, Array, Array]:
+def _redirects(whole: WholeWiki, folder: Path) -> Ragged:
+    def blocks() -> Iterator[disk.Block]:
+        for part in disk.slices(len(whole.pages)):
+            pages, targets = np.arange(part.start, part.stop), whole.pages.final[part]
+            leads_on = (targets != pages) & (whole.rows[targets] != MISSING)
+            yield whole.rows[targets[leads_on]], pages[leads_on]
+
+    return disk.ragged(folder, disk.by_key(folder, blocks(), (np.int32, np.int32)), len(whole), np.int32)
+
+
+def _names(whole: WholeWiki, redirects: Ragged, articles: list[Article]) -> disk.Block:
+    """The keys of the articles' names and of their beginnings, and whether each is a whole name."""
+    pages = whole.pages
+    own = (redirects[whole.rows[pages.id(article.title)]].tolist() for article in articles)
+    names = [name for one, ids in zip(articles, own, strict=True) for name in names_of(one, map(pages.title, ids))]
+    keys = np.append(keys_of(names, pages.language), beginnings_of(names, pages.language)[1])
+    return keys, np.arange(len(keys)) < len(names)
+
+
+def _tally(keys: Array, is_name: Array) -> disk.Block:
+    """Each key, whether a longer name begins so, and how many articles bear it."""
+    starts, counts = runs(keys)
+    bearers = np.add.reduceat(is_name, starts, dtype=int)
+    return keys[starts], bearers < counts, bearers
+
+
+def _uses(finder: NameFinder, inflections: Inflections, articles: Sequence[Article]) -> disk.Block:
     """How many names each article uses, and then all of those with their bits."""
-    names, bits = [], []
-    for article in articles:
-        tokens = Tokens(article.prose[:READ], finder.language)
-        hits = finder.find(tokens, inflections)
-        links = np.array([(-1, -1), *((one.at, one.at + len(one.anchor)) for one in article.links if one.at >= 0)])
-        hits = hits.where(links[links[:, 0].searchsorted(hits.ends) - 1, 1] <= hits.starts)
-        used, which, counts = np.unique(hits.names, return_inverse=True, return_counts=True)
-        capital = tokens.is_capital(hits.starts)
-        found = USED + AGAIN * (counts > 1) + INFLECTED * (np.bincount(which, hits.inflected, len(used)) == counts)
-        np.bitwise_or.at(found, which, IN_LEAD * (hits.starts < len(article.lead)) + CAPITAL * capital)
-        names.append(used)
-        bits.append(found)
-    return np.array([*map(len, names)]), joined(names, np.int32), joined(bits, np.int8)
+    tokens = Joined([article.prose[:READ] for article in articles], finder.language)
+    hits = finder.find(tokens, inflections)
+    spans = [
+        (edge + link.at, edge + min(link.at + len(link.anchor), READ))
+        for article, edge in zip(articles, tokens.edges.tolist(), strict=False)
+        for link in article.links
+        if 0 <= link.at < READ
+    ]
+    links = np.array([(-1, -1), *spans])
+    hits = hits.where(links[links[:, 0].searchsorted(hits.ends) - 1, 1] <= hits.starts)
+    owners, leads = tokens.owners(hits.starts), tokens.edges[:-1] + [len(article.lead) for article in articles]
+    used, which, counts = np.unique(owners << 32 | hits.names, return_inverse=True, return_counts=True)
+    bits = USED + AGAIN * (counts > 1) + INFLECTED * (np.bincount(which, hits.inflected, len(used)) == counts)
+    np.bitwise_or.at(bits, which, IN_LEAD * (hits.starts < leads[owners]) + CAPITAL * tokens.is_capital(hits.starts))
+    return np.bincount(used >> 32, minlength=len(articles)), used.astype(np.int32), bits.astype(np.int8)
 
 
 class Users(NamedTuple):
@@ -84,7 +120,7 @@ class Users(NamedTuple):
 
 @per_query
 def redirects(query: Query) -> list[str]:
-    return [*map(query.wiki.pages.title, query.tables[NameIndex].redirects[query.row])]
+    return [*map(query.wiki.pages.title, query.tables[NameIndex].redirects[query.whole_row])]
 
 
 @per_query
@@ -99,7 +135,7 @@ def users(query: Query) -> Users:
     rarity = 1 / np.sqrt(np.maximum(pick(index.uses, ids) - 1, 1)) / np.maximum(pick(index.bearers, ids), 1)
     known = np.flatnonzero(ids != MISSING)
     owners, found = entries(index.users, ids[known])
-    others = index.users.indices[found] != query.row
+    others = index.users.indices[found] != query.whole_row
     owners, found = known[owners[others]], found[others]
     origins = np.array(list(names.values()), int)
     return Users(index.users.indices[found], index.users.data[found], origins[owners], rarity[owners])

@@ -7,9 +7,9 @@ import numpy as np
 from stubwise.recommend.arrays import Array, best, highest
 from stubwise.recommend.arrays import row as row_of
 from stubwise.recommend.inbound.candidates import is_article
+from stubwise.recommend.index.graph import ELSEWHERE
 from stubwise.recommend.index.query import Query, per_query
 from stubwise.recommend.index.texts import StoredPage
-from stubwise.recommend.index.wiki import ELSEWHERE
 from stubwise.recommend.naming.index import users
 from stubwise.recommend.naming.occurrences import (
     Occurrence,

@@ -42,7 +42,8 @@ def vote(query: Query) -> NeighbourVote:
     similarity, by_title = exemplar_similarity(query), title_similarity(query)
     wide = nearest(similarity, 200)
     linking = np.zeros(len(wiki), np.float32)
-    linking[query.linkers] = 0.05 + similarity[query.linkers]
+    linkers = query.linkers[query.linkers < len(wiki)]
+    linking[linkers] = 0.05 + similarity[linkers]
     groups = {name: nearest(field * exemplars, 50) for name, field in query.similarities._asdict().items()} | {
         "nearest": nearest(similarity, 8, 4),
         "near": nearest(similarity, 40),

@@ -9,10 +9,11 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from stubwise.recommend.arrays import MISSING, Array, best, locate
-from stubwise.recommend.index.query import TYPE, Query, per_query
+from stubwise.recommend.index.query import Query, per_query
 from stubwise.recommend.index.tables import Learner
 from stubwise.recommend.index.wiki import WikiIndex
 from stubwise.recommend.sections.exemplars import Exemplars
+from stubwise.recommend.text.fields import TYPE
 
 HEADINGS = 256  # the most common ones, whose ids come first
 TERMS = 40_000

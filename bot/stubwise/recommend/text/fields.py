@@ -1,12 +1,14 @@
 """An article's fields: each is a bag of terms, in which similar articles can be sought."""
 
 import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from stubwise.recommend.arrays import Array
-from stubwise.recommend.text.tokens import Tokens, first_sentence, keys_of, paired
+from stubwise.recommend.text.tokens import Joined, Tokens, first_sentence, keys_of, paired
 from stubwise.wikitext.article import Article
 
 LONGEST_TEXT = 12_000  # characters read of an article: by then its subject is plain
@@ -26,22 +28,59 @@ class Fields[T](NamedTuple):
     links: T
 
 
-def terms(article: Article, linked: Array, language: str) -> Fields[Array]:
-    """The keys of each field's terms, repeated as often as they count. `linked` holds the ids of the pages linked."""
+# How much each field counts when the question is what type of thing an article is about, and what subject.
+# Chosen by the nDCG of a plain vote in the backtest.
+TYPE = Fields(infobox=0.1, opening=0.2, categories=0.2, text=0.4, links=0.1)
+SUBJECT = Fields(infobox=0.03, opening=0.07, categories=0.15, text=0.5, links=0.25)
+
+type Terms = tuple[Array, Array]
+"""For each term of several articles, the article's position among them and the term's key."""
+
+
+def terms(articles: Sequence[Article], linked: Terms, language: str) -> Fields[Terms]:
+    """Each field's terms, repeated as often as they count. `linked` holds the ids of the pages linked."""
+    texts = [[article.prose[:LONGEST_TEXT] for article in articles], [article.title for article in articles]]
+    texts += [
+        [_BRACKETED.sub("", _predicate(one)) for one in articles],
+        ["\n".join(one.categories) for one in articles],
+    ]
+    tokens = Joined([text for part in texts for text in part], language)
+    starts, stems = tokens.stems()
+    strings = tokens.owners(starts)
+    edges = strings.searchsorted(len(articles) * np.arange(len(texts) + 1))
+    prose, title, predicate, categories = (
+        (strings[start:stop] % len(articles), stems[start:stop]) for start, stop in pairwise(edges)
+    )
+    lead_ends = tokens.edges[: len(articles)] + [len(article.lead) for article in articles]
+    lead = _only(prose, starts[: edges[1]] < lead_ends[prose[0]])
+
+    place = np.arange(len(predicate[0])) - predicate[0].searchsorted(predicate[0])
+    early = _only(predicate, place < 8)
+    pairs = _only((early[0][1:], paired(early[1][:-1], early[1][1:])), early[0][1:] == early[0][:-1])
+    boxes, shapes, names = _keyed(articles, _infobox, _shapes, lambda article: article.categories)
     return Fields(
-        _infobox(article),
-        _opening(article, language),
-        _categories(article, language),
-        text_terms(article, language),
-        linked.astype(np.uint64),
+        boxes,
+        _together(shapes, _only(predicate, place < 30), early, pairs, (title[0], paired(title[1], 0))),
+        _together((names[0], paired(names[1], 0)), categories),
+        _together(prose, lead, title, title, title),
+        (linked[0], linked[1].astype(np.uint64)),
     )
 
 
-def text_terms(article: Article, language: str) -> Array:
-    starts, stems = Tokens(f"{article.title}\n{article.prose[:LONGEST_TEXT]}", language).stems()
-    return np.concatenate(
-        [stems, stems[starts < len(article.title) + len(article.lead)], stems[starts < len(article.title)]]
-    )
+def _only(found: Terms, chosen: Array) -> Terms:
+    return found[0][chosen], found[1][chosen]
+
+
+def _together(*parts: Terms) -> Terms:
+    return np.concatenate([owners for owners, _ in parts]), np.concatenate([keys for _, keys in parts])
+
+
+def _keyed(articles: Sequence[Article], *listings: Callable[[Article], Sequence[str]]) -> Iterator[Terms]:
+    """For each listing, the names that it gives as terms."""
+    lists = [listing(article) for listing in listings for article in articles]
+    owners, keys = np.arange(len(lists)).repeat([*map(len, lists)]), keys_of([*chain.from_iterable(lists)])
+    for start, stop in pairwise(owners.searchsorted(len(articles) * np.arange(len(listings) + 1))):
+        yield owners[start:stop] % len(articles), keys[start:stop]
 
 
 def title_terms(title: str) -> Array:
@@ -52,18 +91,18 @@ def title_terms(title: str) -> Array:
     return keys_of([*words, *ends, f"shape {shape.replace('A', '^')}"])
 
 
-def _infobox(article: Article) -> Array:
+def _infobox(article: Article) -> list[str]:
     lead_end = article.headings[0].start if article.headings else article.size
     names = [template.name for template in article.templates if template.start < lead_end]
     if box := article.infobox:
         names += [box.name, *box.name.split()] * 4
         names += ["|" + name.replace("_", " ").rstrip("0123456789") for name in set(box.parameters)]
-    return keys_of(names)
+    return names
 
 
 def defining_terms(article: Article) -> Array:
     """The terms that state a fact about the subject, as a word in passing does not."""
-    return np.concatenate([category_names(article), _shapes(article)])
+    return np.concatenate([category_names(article), keys_of(_shapes(article))])
 
 
 def _predicate(article: Article) -> str:
@@ -75,7 +114,7 @@ def _predicate(article: Article) -> str:
 def lead_terms(article: Article, language: str) -> Array:
     """The words of the title, the categories and the first few sentences."""
     text = "\n".join([article.title, *article.categories, article.lead[:LEAD_READ]])
-    return np.concatenate([Tokens(text, language).stems()[1], _shapes(article)])
+    return np.concatenate([Tokens(text, language).stems()[1], keys_of(_shapes(article))])
 
 
 def years(article: Article) -> tuple[int, int]:
@@ -89,24 +128,13 @@ def life_years(article: Article) -> list[int]:
     return [*map(int, YEAR.findall("".join(_BRACKETED.findall(_predicate(article))[:2])))]
 
 
-def _shapes(article: Article) -> Array:
+def _shapes(article: Article) -> list[str]:
     """One recent year in brackets marks a living person, and two years a dead one, in any language."""
     found = life_years(article)
     shapes = [f"{min(len(found), 2)} years from {found[0] > EARLIEST_LIVING}"] if found else []
-    return keys_of(shapes + ["italic name"] * any(span in article.italic[:3] for span in article.bold[:1]))
-
-
-def _opening(article: Article, language: str) -> Array:
-    starts, stems = Tokens(f"{article.title}\n{_BRACKETED.sub('', _predicate(article))}", language).stems()
-    name, words = stems[starts < len(article.title)], stems[starts > len(article.title)][:30]
-    early = words[:8]
-    return np.concatenate([_shapes(article), words, early, paired(early[:-1], early[1:]), paired(name, 0)])
+    return shapes + ["italic name"] * any(span in article.italic[:3] for span in article.bold[:1])
 
 
 def category_names(article: Article) -> Array:
     """One key for each category."""
     return paired(keys_of(article.categories), 0)
-
-
-def _categories(article: Article, language: str) -> Array:
-    return np.concatenate([category_names(article), Tokens("\n".join(article.categories), language).stems()[1]])

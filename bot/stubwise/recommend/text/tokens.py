@@ -9,6 +9,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import cache, cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -194,6 +195,18 @@ class Tokens(Keys):
         return starts, self.between(starts, np.minimum(ends, cuts))
 
 
+class Joined(Tokens):
+    """Many short texts as one, since a call to NumPy costs as much as a few hundred characters do."""
+
+    def __init__(self, texts: Sequence[str], language: str = "") -> None:
+        super().__init__("\n\n".join(texts), language)  # no phrase runs across a blank line
+        self.edges = np.array([0, *accumulate(len(text) + 2 for text in texts)])  # where each starts
+
+    def owners(self, offsets: Array) -> Array:
+        """Which text each offset is in."""
+        return self.edges.searchsorted(offsets, "right") - 1
+
+
 def _in_context(classes: Array) -> Array:
     """Plain classes: what may stand within a word becomes a mark where it does."""
     classes = classes & (_RESIZED - 1)
@@ -206,9 +219,9 @@ def _in_context(classes: Array) -> Array:
 
 def stems_by_string(strings: Sequence[str], language: str = "") -> tuple[Array, Array]:
     """The stems of many short strings at once: which string each is from, and its key."""
-    starts, stems = Tokens("\n".join(strings), language).stems()
-    ends = np.cumsum(np.fromiter(map(len, strings), np.int64, len(strings)) + 1)
-    return ends.searchsorted(starts, "right"), stems
+    tokens = Joined(strings, language)
+    starts, stems = tokens.stems()
+    return tokens.owners(starts), stems
 
 
 def first_sentence(prose: str, longest: int = 400) -> tuple[int, int]:

@@ -8,7 +8,8 @@ from stubwise.corpus.store import Corpus
 from stubwise.corpus.survey import survey
 from stubwise.errors import StubwiseError
 from stubwise.progress import Progress, silent
-from stubwise.recommend.index.sample import ArticleSample
+from stubwise.recommend.index.coverage import coverage
+from stubwise.recommend.index.sample import ArticleSample, Priorities
 from stubwise.recommend.index.tables import Learner
 from stubwise.recommend.kinds import TABLES, TRAINED
 from stubwise.recommend.model import Basis, Model, Rankers, StoredTables
@@ -30,12 +31,17 @@ def train(
     return publish(fit(corpus, settings, Workers(progress, jobs))[0], data)
 
 
-def learn_tables(corpus: Corpus, settings: Settings, workers: Workers) -> StoredTables:
+def learn_tables(
+    corpus: Corpus, settings: Settings, workers: Workers, priorities: Priorities | None = None
+) -> StoredTables:
+    """`priorities` chooses the sample in another way than by coverage, for a comparison."""
     if not len(corpus):
         raise StubwiseError(
             f"The corpus in {corpus.data} holds no articles. Run `stubwise ingest` or `stubwise crawl`."
         )
-    source = Learner(corpus, ArticleSample.of(corpus, workers), survey(corpus, settings.conventions))
+    conventions = survey(corpus, settings.conventions)
+    sample = ArticleSample.of(corpus, workers, settings.sample_size, priorities or partial(coverage, conventions))
+    source = Learner(corpus, sample, conventions)
     return StoredTables(*(source[table] for table in TABLES))
 
 
@@ -43,9 +49,11 @@ def fit(
     corpus: Corpus, settings: Settings, workers: Workers, tables: StoredTables | None = None
 ) -> tuple[Model, dict[str, TrainingSet]]:
     """A model, and by each pipeline's name what its ranker learned from. Its `tables` may have been learned before."""
-    basis = Basis(corpus.changes, len(corpus), time.time(), settings.conventions)
+    basis = Basis(corpus.changes, len(corpus), time.time(), settings.conventions, settings.sample_size)
     tables = tables or learn_tables(corpus, settings, workers)
-    source = Learner(corpus, ArticleSample.of(corpus, workers), tables.WikiIndex.conventions, vars(tables).values())
+    wiki = tables.WikiIndex
+    sample = ArticleSample(corpus.data, [*map(wiki.title, range(len(wiki)))], workers)
+    source = Learner(corpus, sample, wiki.conventions, [wiki.pages, *vars(tables).values()])
     examples = build_training_sets(source)
     fits = [partial(Ranker.fit, examples[pipeline.name], training.boosting(source)) for pipeline, training in TRAINED]
     return Model(basis, tables, Rankers(*workers.run("Fitting the rankers", fits))), examples
@@ -58,7 +66,7 @@ def is_stale(corpus: Corpus, data: Path, settings: Settings) -> bool:
     except StubwiseError:
         return True
     changes = corpus.changes - basis.changes
-    if changes < 0 or basis.conventions != settings.conventions:
+    if changes < 0 or (basis.conventions, basis.sample_size) != (settings.conventions, settings.sample_size):
         return True
     tolerated = max(STALE_SHARE * basis.articles, min(FEW_CHANGES, basis.articles / 2))
     return changes > (tolerated if time.time() - basis.time < STALE_AGE else 0)

@@ -28,7 +28,7 @@ class Task(NamedTuple):
 
 def plan_examples(source: Learner) -> list[Task]:
     wiki, titles, exemplars = source[WikiIndex], source.sample.titles, source[Exemplars].by_row
-    stamps = source.corpus.timestamps()
+    stamps = source.corpus.timestamps(titles)
     suitable = {
         ExampleType.GROWN: np.array([len(stamps.get(title, ())) > 1 for title in titles]),
         ExampleType.STUB: wiki.finished | exemplars,

@@ -44,7 +44,7 @@ class Titles:
         wiki = context.wiki
         rows = np.flatnonzero(np.diff(wiki.headings.outlines.indptr))
         titles = [wiki.title(row) for row in rows.tolist()]
-        sentences = [wiki.descriptions[row] for row in rows.tolist()]
+        sentences = [wiki.whole.descriptions[row] for row in rows.tolist()]
         return cls(rows, HashIndex(_title_vectors(context.learned(paper_vectors), titles, sentences)))
 
 

@@ -48,14 +48,14 @@ def test_a_model_is_arrays_tries_and_json(trained):
 )
 def test_a_full_disk_or_a_crash_while_saving_leaves_the_old_model_in_use(data, monkeypatch, fault, raised):
     model, version = storage.open_current(Model, data)
-    before, save, saved = answer(data), np.save, []
+    before, save, saved = answer(data), np.lib.format.write_array_header_1_0, []
 
     def failing(*arguments, **options):
         saved.append(save(*arguments, **options))
         if len(saved) == 20:
             raise fault
 
-    monkeypatch.setattr(np, "save", failing)
+    monkeypatch.setattr(np.lib.format, "write_array_header_1_0", failing)
     with pytest.raises(raised):
         storage.publish(model, data)
     assert (storage.current_version(data), answer(data)) == (version, before)

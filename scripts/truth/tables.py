@@ -14,7 +14,7 @@ from stubwise.recommend.kinds import PIPELINES
 from stubwise.recommend.loading import fresh_recommender
 from stubwise.recommend.ranking.features import FeatureTable
 from stubwise.recommend.ranking.pipeline import Pipeline, passing
-from stubwise.recommend.ranking.truth import CHECKED, truth_table
+from stubwise.recommend.ranking.truth import CHECKED, truth_tables
 from stubwise.recommend.recommender import Recommender
 from stubwise.settings import Settings
 from stubwise.wikitext.article import Article
@@ -76,10 +76,11 @@ def _small_corpora(recommender: Recommender) -> dict[str, set[str]]:
 def _candidates(recommender: Recommender, stub: Article) -> Iterator[tuple[Pipeline, list[str], FeatureTable, Array]]:
     query = recommender.query(stub)
     for pipeline in (pipeline for pipeline in PIPELINES if pipeline.truth_features):
-        ids, scores, features = recommender.rank(pipeline, query)
+        [ranked] = recommender.rank(pipeline, [query])
+        ids, scores = ranked.scored.ids, ranked.scored.scores
         names = [pipeline.name_of(query, candidate) for candidate in ids[scores >= pipeline.min_score][:CHECKED]]
         if names:
             kept = np.sort(np.unique(names, return_index=True)[1])  # a label is for a page's best mention
             shown = np.array([len(passing(pipeline.display_filters, query, ids[[one]])) > 0 for one in kept])
-            table = truth_table(pipeline, query, ids[kept], scores[kept], features[kept])
+            [table] = truth_tables(pipeline, [ranked.only(kept)])
             yield pipeline, [names[index] for index in kept], table, shown

@@ -114,20 +114,20 @@ def numbers(monkeypatch):
 
 
 def test_a_weighted_sample_stands_for_the_unlikely_negatives_and_no_other_is_dropped(recommender, numbers):
-    [group] = label(example(STUB), recommender.tables)
+    [group] = label([example(STUB)], recommender.tables)
     ids = group.features[:, 1]
     sure = (ids < 100) | group.labels
     assert ids[group.labels].tolist() == list(range(0, 3000, 100))
     assert group.weights[sure].tolist() == [1] * 129
     assert len(ids) < 1500
     assert group.weights[~sure].sum() == pytest.approx(3000 - 129, rel=0.1)
-    assert not list(label(example(TITLE), recommender.tables))
+    assert not list(label([example(TITLE)], recommender.tables))
 
 
 def test_all_examples_of_one_article_share_a_fold(recommender, numbers):
     def folds(made_as):
         examples = (example(made_as, title=f"Muon {number}") for number in range(40))
-        return [group.fold for one in examples for group in label(one, recommender.tables)]
+        return [group.fold for group in label(examples, recommender.tables)]
 
     assert folds(STUB) == folds(GROWN)
     assert Counter(folds(STUB)).keys() == set(range(FOLDS))

@@ -149,7 +149,7 @@ def test_the_gap_that_an_example_leaves_does_not_tell_its_label(corpus, tables, 
     examples = (Examples(corpus, wiki.conventions, wiki.pages.resolve).cut(title, cut) for title in OTHERS)
     # The same draft for all, so that nothing but the index can tell them apart.
     alike = [replace(one, draft=parse(one.draft.title, text, wiki.dialect)) for one in examples]
-    groups = [group for example in alike for group in training_set.label(example, tables)]
+    groups = list(training_set.label(alike, tables))
     rows, labels = np.concatenate([one.features for one in groups]), np.concatenate([one.labels for one in groups])
     rows, labels = rows[rows[:, -1] == 1], labels[rows[:, -1] == 1]
     assert (len(labels), labels.sum()) == (len(OTHERS), len(LUCKY))

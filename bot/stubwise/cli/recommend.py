@@ -1,7 +1,8 @@
 """The `train` and `suggest` commands."""
 
 import sys
-from collections.abc import Iterable
+from collections import deque
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -88,6 +89,7 @@ def suggest(
     from stubwise.recommend.recommender import Recommender
     from stubwise.settings import load_settings
     from stubwise.websearch import open_search
+    from stubwise.wikitext.article import Article
     from stubwise.wikitext.parser import UnreadablePage, parse
 
     settings = load_settings(data)
@@ -101,14 +103,22 @@ def suggest(
         address = wiki or (None if choice.titles else settings.wiki)
         found = on_wiki(choice, address, data, settings) if address else harvested(choice, data, recommender)
         pages = chain(found, pages)
-    for page in pages:
-        try:
-            article = parse(page.title, page.wikitext, recommender.dialect)
-        except UnreadablePage as error:
-            say(f"stubwise: {error}", "red")
-            failed = True
-            continue
-        suggestions = replace(recommender.suggest(article, ask), title=page.title)
+    titles_asked: deque[str] = deque()
+
+    def articles() -> Iterator[Article]:
+        nonlocal failed
+        for page in pages:
+            try:
+                article = parse(page.title, page.wikitext, recommender.dialect)
+            except UnreadablePage as error:
+                say(f"stubwise: {error}", "red")
+                failed = True
+            else:
+                titles_asked.append(page.title)
+                yield article
+
+    for answer in recommender.suggest_each(articles(), ask):
+        suggestions = replace(answer, title=titles_asked.popleft())
         if as_json:
             sys.stdout.buffer.write(msgspec.json.encode(suggestions) + b"\n")
         else:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from compression import zstd
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import cast
 
 import msgspec
 
@@ -17,6 +18,11 @@ from stubwise.wikitext.redirects import redirect_target
 _COMPRESSION: dict[int, int] = {
     zstd.CompressionParameter.compression_level: 1,  # the quickest: packing is on the path of every page
     zstd.CompressionParameter.checksum_flag: 1,  # or a changed byte could unpack as another text
+}
+_RAW_FIELDS = msgspec.msgpack.Decoder(list[msgspec.Raw])
+_DECODERS = {
+    field.name: (position, msgspec.msgpack.Decoder(field.type))
+    for position, field in enumerate(msgspec.structs.fields(Article))
 }
 
 
@@ -89,6 +95,29 @@ def pack_article(article: Article) -> bytes:
 def unpack_article(blob: bytes) -> Article:
     with reading("an article"):
         return msgspec.msgpack.decode(zstd.decompress(blob), type=Article)
+
+
+def skim_article(blob: bytes) -> Article:
+    """For a pass over many articles that reads few of their fields. It is no Struct, so it cannot be packed again."""
+    with reading("an article"):
+        return cast(Article, _Skimmed(_RAW_FIELDS.decode(zstd.decompress(blob))))
+
+
+class _Skimmed:
+    """An article whose fields are decoded when they are first read."""
+
+    infobox, lead, top_level = Article.infobox, Article.lead, Article.top_level
+    section_prose = Article.section_prose
+
+    def __init__(self, fields: list[msgspec.Raw]) -> None:
+        self._fields = fields
+
+    def __getattr__(self, name: str) -> object:
+        if name not in _DECODERS:
+            raise AttributeError(name)
+        position, decoder = _DECODERS[name]
+        setattr(self, name, value := decoder.decode(self._fields[position]))
+        return value
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 import logging
 import random
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import AbstractContextManager, suppress
 from dataclasses import astuple, dataclass
 from itertools import islice
@@ -136,12 +136,12 @@ class Corpus:
         chosen = sorted((places[place], title) for place, title in enumerate(self.each_title()) if place in places)
         return [title for _, title in chosen]
 
-    def articles(self, titles: Iterable[str]) -> Iterator[Article]:
+    def articles(self, titles: Iterable[str], unpack: Callable[[bytes], Article] = unpack_article) -> Iterator[Article]:
         """Those of these titles that are articles, in the order given."""
         for title in titles:
             for (blob,) in self._db.execute("SELECT article FROM pages WHERE title = ?", (title,)):
                 if blob is not None:
-                    yield unpack_article(blob)
+                    yield unpack(blob)
 
     def current(self, title: str) -> Revision | None:
         rows = self._db.execute("SELECT revision, timestamp, text FROM pages WHERE title = ?", (title,))

@@ -1,16 +1,16 @@
 """The one call that the command line, the bot, the server and the backtest all make."""
 
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
-from dataclasses import replace
+from functools import partial
+from itertools import starmap
 from pathlib import Path
 from typing import Self
-
-import numpy as np
 
 from stubwise.errors import StubwiseError
 from stubwise.recommend.arrays import Array
 from stubwise.recommend.checks.rules import checks
-from stubwise.recommend.index.query import Exclusions, Query
+from stubwise.recommend.index.query import Exclusions, Query, batches, read_together
 from stubwise.recommend.index.texts import Texts
 from stubwise.recommend.index.wiki import WikiIndex
 from stubwise.recommend.kinds import PIPELINES, feature_names
@@ -18,10 +18,10 @@ from stubwise.recommend.languages.explain import fuller_versions
 from stubwise.recommend.methods import METHODS
 from stubwise.recommend.methods.base import Context, Method, Search, build
 from stubwise.recommend.model import Model
-from stubwise.recommend.ranking.features import FeatureTable
-from stubwise.recommend.ranking.pipeline import Pipeline, passing
+from stubwise.recommend.ranking.features import Candidates, FeatureTable, unstacked
+from stubwise.recommend.ranking.pipeline import Pipeline, passing, passing_each
 from stubwise.recommend.ranking.ranker import Ranker
-from stubwise.recommend.ranking.scored import Scored
+from stubwise.recommend.ranking.scored import Ranked, Scored
 from stubwise.recommend.ranking.truth import CHECKED, check
 from stubwise.recommend.storage import OutdatedModel, open_current
 from stubwise.recommend.suggestions import DEFAULT_METHOD, Effect, Kind, Options, Suggestions
@@ -70,47 +70,54 @@ class Recommender:
         return Query(article, self.tables, exclusions, self._texts)
 
     def suggest(self, article: Article, options: Options = Options()) -> Suggestions:  # noqa: B008
-        query = self.query(article, options)
-        answer = replace(self._blank_answer(article), checks=checks(query), languages=fuller_versions(query))
+        return self._suggest([article], options)[0]
+
+    def suggest_each(self, articles: Iterable[Article], options: Options = Options()) -> Iterator[Suggestions]:  # noqa: B008
+        """The same answers, in order, in less time than one by one."""
+        for batch in batches(articles, lambda article: article.size):
+            yield from self._suggest(batch, options)
+
+    def _suggest(self, articles: Sequence[Article], options: Options) -> list[Suggestions]:
+        queries = [self.query(article, options) for article in articles]
+        read_together(queries)
+        answers = [*map(self._blank_answer, queries)]
         for pipeline in PIPELINES:
             if pipeline.kind not in options.kinds:
                 continue
             if method := self._method(pipeline, options.method):
-                scored = self._by_method(pipeline, method, query, options)
-                answer = method.finish(pipeline.explain(query, scored, answer))
+                scored = [self._by_method(pipeline, method, query, options) for query in queries]
+                answers = [*map(method.finish, map(pipeline.explain, queries, scored, answers, strict=True))]
             else:
-                answer = pipeline.explain(query, self._by_ranker(pipeline, query, options), answer)
-        return answer
+                scored = self._shown(pipeline, self.rank(pipeline, queries, options), options)
+                answers = [*map(pipeline.explain, queries, scored, answers, strict=True)]
+        return answers
 
-    def rank(self, pipeline: Pipeline, query: Query) -> tuple[Array, Array, FeatureTable]:
-        """All of a pipeline's candidates, best first, with their scores and features."""
-        ids = pipeline.candidates(query)
-        features = pipeline.feature_table(query, ids)
-        ranker = self.rankers.get(pipeline.name)
-        scores = ranker(features) if ranker else pipeline.prior(query, ids)
-        order = (-scores).argsort(kind="stable")
-        return ids[order], scores[order], features[order]
+    def rank(self, pipeline: Pipeline, queries: Sequence[Query], options: Options = Options()) -> list[Ranked]:  # noqa: B008
+        """All of a pipeline's candidates for each query."""
+        batch, ranker, ranked = pipeline.candidates_of(queries), self.rankers.get(pipeline.name), []
+        tables = pipeline.feature_tables(batch)
+        found = unstacked(ranker(FeatureTable.stacked(tables)), tables) if ranker else starmap(pipeline.prior, batch)
+        for (query, ids), scores, features in zip(batch, found, tables, strict=True):
+            effects = partial(_effects, ranker, ids, features) if ranker and options.explain else None
+            scored = Scored(ids, scores, options.limit, effects=effects)
+            ranked.append(Ranked(query, scored, features).only((-scores).argsort(kind="stable")))
+        return ranked
 
-    def _by_ranker(self, pipeline: Pipeline, query: Query, options: Options) -> Scored:
+    def _shown(self, pipeline: Pipeline, ranked: list[Ranked], options: Options) -> list[Scored]:
         """A minimum score of 0 asks for all that the hard rules allow, and so skips the truth check."""
-        ids, scores, features = self.rank(pipeline, query)
-        is_checked = bool(pipeline.truth_features and query.article.size)  # an empty page has nothing to check against
-        least = self._min_score(pipeline, options, pipeline.min_score if query.article.size else EMPTY_PAGE_SCORE)
-
-        def effects(candidate: int) -> tuple[Effect, ...]:
-            found = self.rankers[pipeline.name].effects(features[ids == candidate])
-            ordered = sorted(found.items(), key=lambda effect: -abs(effect[1]))
-            return tuple(Effect(group, round(change, 2)) for group, change in ordered if abs(change) >= LEAST_EFFECT)
-
-        is_explained = options.explain and pipeline.name in self.rankers
-        scored = Scored(ids, scores, options.limit, effects=effects if is_explained else None)
-        if least == 0:
-            return scored
-        scored = scored[scores >= least]
-        if is_checked and len(scored):
-            scored = scored[: max(CHECKED, 3 * options.limit)]
-            scored = check(pipeline, query, scored, features[np.arange(len(scored))])
-        return scored[passing(pipeline.display_filters, query, scored.ids)]
+        if self._min_score(pipeline, options, pipeline.min_score) == 0:
+            return [one.scored for one in ranked]
+        shown, unchecked = [], {}
+        for index, one in enumerate(ranked):
+            is_empty = not one.query.article.size  # then there is nothing to check against
+            least = self._min_score(pipeline, options, EMPTY_PAGE_SCORE if is_empty else pipeline.min_score)
+            shown.append(one.scored[one.scored.scores >= least])
+            if pipeline.truth_features and not is_empty and len(shown[index]):
+                unchecked[index] = one.only(slice(min(len(shown[index]), max(CHECKED, 3 * options.limit))))
+        for index, checked in zip(unchecked, check(pipeline, [*unchecked.values()]), strict=True):
+            shown[index] = checked
+        batch = [Candidates(one.query, scored.ids) for one, scored in zip(ranked, shown, strict=True)]
+        return [*map(Scored.__getitem__, shown, passing_each(pipeline.display_filters, batch), strict=True)]
 
     def _by_method(self, pipeline: Pipeline, method: Method, query: Query, options: Options) -> Scored:
         """A published method's scores are no probabilities, so no default bar suits them."""
@@ -131,11 +138,20 @@ class Recommender:
             self._methods[name] = build(name, self.context)
         return self._methods[name] if METHODS[name].kind == pipeline.name else None
 
-    def _blank_answer(self, article: Article) -> Suggestions:
+    def _blank_answer(self, query: Query) -> Suggestions:
+        """What is said whichever kinds are asked for."""
+        article = query.article
         return Suggestions(
             article.title,
             outline=tuple(article.headings[index].text for index in article.top_level),
             appendices=tuple(article.headings[index].text for index in closing_appendices(article, self.conventions)),
             see_also=self.conventions.see_also,
+            checks=checks(query),
+            languages=fuller_versions(query),
             model=self.version,
         )
+
+
+def _effects(ranker: Ranker, ids: Array, features: FeatureTable, candidate: int) -> tuple[Effect, ...]:
+    ordered = sorted(ranker.effects(features[ids == candidate]).items(), key=lambda effect: -abs(effect[1]))
+    return tuple(Effect(group, round(change, 2)) for group, change in ordered if abs(change) >= LEAST_EFFECT)

@@ -8,6 +8,7 @@ from itertools import islice
 
 from msgspec.structs import replace
 
+from stubwise.corpus.pages import skim_article
 from stubwise.corpus.store import Corpus
 from stubwise.wikitext.article import Article, Link
 from stubwise.wikitext.dialect import CATEGORY, Dialect, fold_prefix
@@ -42,7 +43,7 @@ def complete_dialect(corpus: Corpus, dialect: Dialect) -> tuple[Dialect, list[st
     title_prefixes = {fold_prefix(title.partition(":")[0]) for title in corpus.each_title() if ":" in title}
     uses: dict[str, _Uses] = defaultdict(_Uses)
     unmarked: dict[str, list[str]] = defaultdict(list)
-    for article in corpus.articles(corpus.each_title()):
+    for article in corpus.articles(corpus.each_title(), skim_article):
         _note_uses(uses, article, corpus)
         if word := _unmarked_redirect(article, corpus):
             unmarked[word].append(article.title)

@@ -1,6 +1,7 @@
 """Every stretch of a query's prose that could name a page, with what the wiki has done with that phrase elsewhere."""
 
 from dataclasses import dataclass, fields
+from functools import cached_property
 
 import numpy as np
 
@@ -49,12 +50,12 @@ class Matches:
     def __len__(self) -> int:
         return len(self.pages)
 
-    @property
+    @cached_property
     def commonness(self) -> Array:
         """The chance that the phrase means this page."""
         return (self.uses.sum(axis=1) + 0.1 + 0.6 * (self.flags & (TITLE | REDIRECT) > 0)) / (self.all_uses + 1)
 
-    @property
+    @cached_property
     def prior(self) -> Array:
         """The chance that an editor links the phrase to this page, whatever its context."""
         rate = (self.base_counts[:, 0, LINKED] + 0.3) / (self.base_counts[:, 0, SEEN] + 1.5)

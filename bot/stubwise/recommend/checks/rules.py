@@ -65,7 +65,8 @@ def _may_have_navbox(query: Query) -> bool:
 def _outgrown(query: Query) -> Iterator[Check]:
     """Tagged as a stub, yet longer than a quarter of the peers that are none."""
     wiki, article = query.wiki, query.article
-    shorter = np.quantile(wiki.sizes[_peers(query)], 0.25) if len(_peers(query)) else 0
     paragraphs = sum(len(line) for line in article.prose.split("\n") if not line.startswith("*"))
-    if wiki.conventions.is_tagged_stub(article) and paragraphs >= max(shorter, OUTGROWN * wiki.conventions.stub_size):
+    if paragraphs < OUTGROWN * wiki.conventions.stub_size or not wiki.conventions.is_tagged_stub(article):
+        return
+    if not len(_peers(query)) or paragraphs >= np.quantile(wiki.sizes[_peers(query)], 0.25):
         yield Check("not-a-stub")

@@ -108,7 +108,9 @@ def _at(source: Learner, cutoff: str, titles: Sequence[str]) -> list[tuple[str, 
 
 def _without_links(source: Learner, subjects: frozenset[str], titles: Sequence[str]) -> list[tuple[str, bytes]]:
     resolve, found = source[WikiIndex].pages.resolve, []
-    for article in source.sample.articles(titles):
+    with Corpus(source.sample.data) as corpus:
+        articles = list(corpus.articles(titles))
+    for article in articles:
         chance, prose = random.Random(article.title), article.prose
         linked = sorted({link.target for link in article.links if resolve(link.target) in subjects})
         gone = {target for target in linked if chance.random() < TAKEN_OUT}

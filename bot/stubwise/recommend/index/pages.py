@@ -2,8 +2,9 @@
 
 import heapq
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from hashlib import blake2b
 from itertools import accumulate, batched, groupby
 
@@ -153,11 +154,16 @@ class Pages:
         return np.fromiter(map(self.reached, titles), np.int32)
 
     def title(self, page: int) -> str:
-        return self.titles[int(page)]
+        return self._remembered(int(page))
+
+    @cached_property
+    def _remembered(self) -> Callable[[int], str]:
+        """A trie is slow to spell a title out, and the same pages come up again and again."""
+        return lru_cache(TITLES_AT_ONCE)(self.titles.__getitem__)
 
     def resolve(self, title: str) -> str:
         page = self.id(title)
-        return title if page == MISSING else self.titles[self.final.item(page)]
+        return title if page == MISSING else self.title(self.final.item(page))
 
 
 def _forms(titles: Iterable[str], language: str) -> Array:

@@ -1,6 +1,6 @@
 """A query: one article, set against the wiki index. What several steps need is worked out once, when first asked."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, wraps
 from typing import Any
@@ -21,6 +21,7 @@ from stubwise.wikitext.script import latin_length
 BACKLINKS_READ = 60
 SEARCHED = 200_000  # characters of prose in which phrases are sought, at about 300 bytes each; some 32,000 words
 LINKERS_READ = 1000  # of the query itself
+BATCH, BATCH_SIZE = 16, 100_000  # queries, and characters of wikitext
 BARE = 60  # characters of prose under which an article is little more than its title
 
 
@@ -92,19 +93,18 @@ class Query:
         ids = {self.wiki.headings.id(heading.text) for heading in self.article.headings}
         return np.array(sorted(ids - {MISSING}), int)
 
-    @cached_property
+    @property
     def terms(self) -> Fields[Array]:
-        fields = terms([self.article], (np.zeros(len(self.linked), int), self.linked), self.language)
-        return Fields(*(keys for _, keys in fields))
+        return self._read[0]
 
     @cached_property
-    def _bags(self) -> Fields[Bags]:
-        pairs = zip(self.wiki.indexes, self.terms, strict=True)
-        return Fields(*(index.idf.weigh(np.zeros(len(keys), int), keys) for index, keys in pairs))
+    def _read(self) -> tuple[Fields[Array], Fields[Bags]]:
+        """The terms, and their weights."""
+        return _read([self])[0]
 
     @cached_property
     def vectors(self) -> Fields[SparseVector]:
-        return Fields(*(index.known(bag) for index, bag in zip(self.wiki.indexes, self._bags, strict=True)))
+        return Fields(*(index.known(bag) for index, bag in zip(self.wiki.indexes, self._read[1], strict=True)))
 
     @cached_property
     def similarities(self) -> Fields[Array]:
@@ -132,7 +132,7 @@ class Query:
         found = np.array([field.take(rows, mode="clip") for field in self.similarities])
         found[:, (rows == MISSING) | (rows == self.whole_row)] = 0
         if (outside := (rows >= len(self.wiki)) & (rows != self.whole_row)).any():
-            found[:, outside] = gists.cosines(self.whole.gists, rows[outside], self._bags)
+            found[:, outside] = gists.cosines(self.whole.gists, rows[outside], self._read[1])
         return Fields(*found)
 
     def nearness(self, rows: Array) -> Array:
@@ -179,6 +179,45 @@ class Query:
             measures[f"linkers' mean {name}"] = np.bincount(owners, values, len(pages)) / others
             measures[f"linkers' best {name}"] = highest(owners, values, len(pages))
         return measures
+
+
+def batches[T](items: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:
+    """As many at a time as gain from being asked together. The sizes are of their wikitext."""
+    batch, size = list[T](), 0
+    for item in items:
+        batch.append(item)
+        size += size_of(item)
+        if len(batch) == BATCH or size >= BATCH_SIZE:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def read_together(queries: Sequence[Query]) -> None:
+    """Works out for a batch what every pipeline starts from."""
+    for query, read in zip(queries, _read(queries), strict=True):
+        query._read = read
+    for part in "vectors", "similarities":
+        for query in queries:
+            getattr(query, part)
+
+
+def _read(queries: Sequence[Query]) -> list[tuple[Fields[Array], Fields[Bags]]]:
+    linked, wiki = [query.linked for query in queries], queries[0].wiki
+    links = np.arange(len(queries)).repeat([*map(len, linked)]), np.concatenate(linked)
+    fields = terms([query.article for query in queries], links, wiki.dialect.language)
+    bags = [index.idf.weigh(*field) for index, field in zip(wiki.indexes, fields, strict=True)]
+    edges = [bag.owners.searchsorted(np.arange(len(queries) + 1)).tolist() for bag in bags]
+    return [
+        (
+            Fields(*(keys[owners == own] for owners, keys in fields)),
+            Fields(
+                *(Bags(*(part[at[own] : at[own + 1]] for part in bag)) for bag, at in zip(bags, edges, strict=True))
+            ),
+        )
+        for own in range(len(queries))
+    ]
 
 
 def blend(weights: Fields[float], similarities: Fields[Array]) -> Array:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from stubwise.corpus.pages import skim_article
 from stubwise.corpus.store import Corpus
 from stubwise.recommend import disk
 from stubwise.recommend.arrays import Array, runs
@@ -52,7 +53,7 @@ class ArticleSample:
 
     def articles(self, titles: Sequence[str]) -> Iterator[Article]:
         with Corpus(self.data) as corpus:
-            yield from corpus.articles(titles)
+            yield from corpus.articles(titles, skim_article)
 
     def scan[T](
         self, description: str, work: Callable[[list[Article]], T], titles: Sequence[str] | None = None

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate, chain, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,19 +20,32 @@ type FeatureGroup = Callable[[Query, Array], Features]
 PRIOR = "prior: log odds"
 
 
+class Candidates(NamedTuple):
+    query: Query
+    ids: Array
+
+
 @dataclass(frozen=True)
 class FeatureTable:
     names: tuple[str, ...]  # each is "group: feature"
     values: Array  # candidates by names
 
     @classmethod
-    def of(cls, count: int, features: Features) -> FeatureTable:
-        values = np.empty((len(features), count), np.float32)
-        for index, column in enumerate(features.values()):
+    def of(cls, count: int, names: tuple[str, ...], columns: Sequence[Array | float]) -> FeatureTable:
+        values = np.empty((len(names), count), np.float32)
+        for index, column in enumerate(columns):
             values[index] = column
-        return cls(tuple(features), values.T)
+        return cls(names, values.T)
 
-    def __getitem__(self, candidates: Array) -> FeatureTable:
+    @classmethod
+    def stacked(cls, tables: Sequence[FeatureTable]) -> FeatureTable:
+        """Several queries' tables as one, to be scored at once."""
+        return cls(tables[0].names, np.concatenate([table.values for table in tables]))
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __getitem__(self, candidates: Array | slice) -> FeatureTable:
         return FeatureTable(self.names, self.values[candidates])
 
     def beside(self, other: FeatureTable) -> FeatureTable:
@@ -49,6 +64,25 @@ def compute(groups: Iterable[FeatureGroup], query: Query, ids: Array) -> dict[st
     return {f"{group.__name__}: {name}": values for group in groups for name, values in group(query, ids).items()}
 
 
+def tabulate(
+    groups: Iterable[FeatureGroup], batch: Sequence[Candidates], first: Sequence[Features]
+) -> list[FeatureTable]:
+    """A table for each query, which starts with the features that are given for it."""
+    names = [*chain.from_iterable(first[:1])]
+    columns = [[*features.values()] for features in first]
+    for group in groups:
+        found = [group(*one) for one in batch]
+        names += [f"{group.__name__}: {name}" for features in found[:1] for name in features]
+        for own, features in zip(columns, found, strict=True):
+            own += features.values()
+    return [FeatureTable.of(len(ids), tuple(names), own) for (_, ids), own in zip(batch, columns, strict=True)]
+
+
+def unstacked(values: Array, tables: Sequence[FeatureTable]) -> list[Array]:
+    """What was worked out for stacked tables, for each of them."""
+    return [values[start:stop] for start, stop in pairwise([0, *accumulate(map(len, tables))])]
+
+
 def group_of(feature: str) -> str:
     return feature.partition(":")[0]
 
@@ -59,7 +93,7 @@ def logged(shares: Array) -> Array:
 
 
 def log_odds(chances: Array) -> Array:
-    bounded = np.clip(chances, 0.002, 0.9)
+    bounded = np.minimum(np.maximum(chances, 0.002), 0.9)
     return np.log(bounded / (1 - bounded))
 
 

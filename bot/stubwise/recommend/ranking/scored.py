@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from stubwise.recommend.arrays import Array
+from stubwise.recommend.index.query import Query
+from stubwise.recommend.ranking.features import FeatureTable
 from stubwise.recommend.suggestions import Effect
 
 
@@ -32,3 +34,14 @@ class Scored:
             "truth": None if self.truths is None else round(float(self.truths[index]), 3),
             "effects": self.effects(int(self.ids[index])) if self.effects else (),
         }
+
+
+class Ranked(NamedTuple):
+    """One query's candidates, best first, with the features that they were scored by."""
+
+    query: Query
+    scored: Scored
+    features: FeatureTable
+
+    def only(self, chosen: Array | slice) -> Ranked:
+        return Ranked(self.query, self.scored[chosen], self.features[chosen])

@@ -5,6 +5,7 @@ with Stubwise, one for each pipeline. They were fitted to labelled suggestions (
 of theirs depends on the language.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
@@ -13,10 +14,9 @@ from typing import NamedTuple
 import msgspec
 
 from stubwise.recommend.arrays import Array, logistic
-from stubwise.recommend.index.query import Query
-from stubwise.recommend.ranking.features import FeatureTable, compute, log_odds
+from stubwise.recommend.ranking.features import Candidates, FeatureTable, log_odds, tabulate, unstacked
 from stubwise.recommend.ranking.pipeline import Pipeline
-from stubwise.recommend.ranking.scored import Scored
+from stubwise.recommend.ranking.scored import Ranked, Scored
 from stubwise.recommend.ranking.trees import BoostedTrees, Tree
 
 CHECKED = 40  # of the best candidates; the others are not shown
@@ -63,15 +63,21 @@ def truth_model(name: str) -> TruthModel:
     return TruthModel.of(msgspec.json.decode((FOLDER / f"{name}.json").read_bytes(), type=Stored))
 
 
-def check(pipeline: Pipeline, query: Query, scored: Scored, features: FeatureTable) -> Scored:
-    """Those that pass, with their chances of being true."""
-    truths, passes = truth_model(pipeline.name)(truth_table(pipeline, query, scored.ids, scored.scores, features))
-    if pipeline.vouched_for:
-        passes |= pipeline.vouched_for(query, scored.ids) & (truths >= VOUCHED)
-    return replace(scored, truths=truths)[passes]
+def check(pipeline: Pipeline, batch: Sequence[Ranked]) -> list[Scored]:
+    """For each query, those that pass, with their chances of being true."""
+    if not batch:
+        return []
+    tables, checked = truth_tables(pipeline, batch), []
+    verdicts = (unstacked(values, tables) for values in truth_model(pipeline.name)(FeatureTable.stacked(tables)))
+    for (query, scored, _), truths, passes in zip(batch, *verdicts, strict=True):
+        if pipeline.vouched_for:
+            passes |= pipeline.vouched_for(query, scored.ids) & (truths >= VOUCHED)
+        checked.append(replace(scored, truths=truths)[passes])
+    return checked
 
 
-def truth_table(pipeline: Pipeline, query: Query, ids: Array, scores: Array, features: FeatureTable) -> FeatureTable:
+def truth_tables(pipeline: Pipeline, batch: Sequence[Ranked]) -> list[FeatureTable]:
     """The ranker's features and score, and the further features that are too costly to work out for all candidates."""
-    further = {"score: log odds": log_odds(scores)} | compute(pipeline.truth_features, query, ids)
-    return features.beside(FeatureTable.of(len(ids), further))
+    scores = [{"score: log odds": log_odds(one.scored.scores)} for one in batch]
+    further = tabulate(pipeline.truth_features, [Candidates(one.query, one.scored.ids) for one in batch], scores)
+    return [one.features.beside(table) for one, table in zip(batch, further, strict=True)]

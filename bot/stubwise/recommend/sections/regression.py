@@ -19,6 +19,7 @@ HEADINGS = 256  # the most common ones, whose ids come first
 TERMS = 40_000
 PENALTY = 0.7
 STEPS = 10  # of conjugate gradients
+BLOCK = 2000  # terms at a time, so that their weights stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -58,8 +59,10 @@ def _fit(table: csr_array, has: Array) -> tuple[Array, Array]:
     from scipy.sparse.linalg import LinearOperator, cg
 
     def kernel(flat: Array) -> Array:
-        return (table @ (table.T @ flat.reshape(has.shape))).ravel() + PENALTY * flat
+        return sum(block @ (turned @ flat.reshape(has.shape)) for block, turned in blocks).ravel() + PENALTY * flat
 
+    parts = (table[:, start : start + BLOCK] for start in range(0, table.shape[1] + 1, BLOCK))
+    blocks = [(part, part.T.tocsr()) for part in parts]
     means = has.sum(axis=0) / max(len(has), 1)
     dual = cg(LinearOperator((has.size, has.size), kernel, dtype=np.float32), (has - means).ravel(), maxiter=STEPS)[0]
     return (table.T @ dual.reshape(has.shape)).astype(np.float16), means

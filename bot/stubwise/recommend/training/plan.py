@@ -42,5 +42,5 @@ def plan_examples(source: Learner) -> list[Task]:
         chosen: list[int] = []
         for tier in (developed, wiki.finished & ~developed, ~wiki.finished):  # the best examples first
             chosen += subsample(np.flatnonzero(rows & tier).tolist(), MOST[example_type] - len(chosen), example_type)
-        tasks += [Task(titles[row], example_type) for row in chosen]
-    return sorted(tasks)
+        tasks += [Task(titles[row], example_type) for row in sorted(chosen)]
+    return tasks

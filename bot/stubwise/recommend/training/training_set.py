@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from stubwise.corpus.store import Corpus
-from stubwise.recommend.arrays import Array, joined
-from stubwise.recommend.index.query import Query
+from stubwise.recommend.arrays import Array, among, joined
+from stubwise.recommend.index.query import BATCH, Query, batches, read_together
 from stubwise.recommend.index.tables import Learner, Tables
 from stubwise.recommend.index.wiki import WikiIndex
 from stubwise.recommend.kinds import TRAINED, feature_names
@@ -43,10 +43,11 @@ def build_training_sets(source: Learner) -> dict[str, TrainingSet]:
     def work(tasks: Sequence[Task]) -> list[QueryGroup]:
         with Corpus(sample.data) as corpus:
             examples = Examples(corpus, wiki.conventions, wiki.pages.resolve)
-            return [group for task in tasks if (example := examples.make(*task)) for group in label(example, source)]
+            made = [example for task in tasks if (example := examples.make(*task))]
+        return [group for batch in batches(made, lambda one: one.draft.size) for group in label(batch, source)]
 
     groups = defaultdict(list)
-    for chunk in sample.workers.chunks("Labelling examples", work, plan_examples(source), 100):
+    for chunk in sample.workers.chunks("Labelling examples", work, plan_examples(source), 6 * BATCH):
         for group in chunk:
             groups[group.pipeline].append(group)
     for pipeline, training in TRAINED:
@@ -59,38 +60,46 @@ def build_training_sets(source: Learner) -> dict[str, TrainingSet]:
     }
 
 
-def label(example: Example, tables: Tables) -> Iterator[QueryGroup]:
-    seed = zlib.crc32(example.draft.title.encode())
-    chance = np.random.default_rng(seed)
-    query = TrainingQuery(example, tables, chance)
+def label(examples: Sequence[Example], tables: Tables) -> Iterator[QueryGroup]:
+    queries = [TrainingQuery(example, tables, np.random.default_rng(_seed(example.draft))) for example in examples]
+    read_together(queries)
     for pipeline, training in TRAINED:
-        if (answers := training.answers(query, example)) is not None:
-            yield QueryGroup(pipeline.name, example.type, seed % FOLDS, *_labelled(pipeline, query, answers, chance))
+        answers = map(training.answers, queries, examples, strict=True)
+        taught = zip(queries, (example.type for example in examples), answers, strict=True)
+        yield from _labelled(pipeline, [_Lesson(query, kind, ids) for query, kind, ids in taught if ids is not None])
 
 
 def label_own(pipeline: Pipeline, examples: OwnExamples) -> list[QueryGroup]:
     def work(drafts: list[Article]) -> list[QueryGroup]:
-        groups = []
-        for draft in drafts:
-            seed, query = zlib.crc32(draft.title.encode()), Query(draft, examples.tables)
-            labelled = _labelled(pipeline, query, examples.answers[draft.title], np.random.default_rng(seed))
-            groups.append(QueryGroup(pipeline.name, ExampleType.GROWN, seed % FOLDS, *labelled))
+        groups: list[QueryGroup] = []
+        for batch in batches(drafts, lambda draft: draft.size):
+            read_together(queries := [Query(draft, examples.tables) for draft in batch])
+            lessons = [_Lesson(query, ExampleType.GROWN, examples.answers[query.article.title]) for query in queries]
+            groups += _labelled(pipeline, lessons)
         return groups
 
     chunks = examples.drafts.scan(f"Labelling {pipeline.name} examples", work, list(examples.answers))
     return [group for chunk in chunks for group in chunk]
 
 
-def _labelled(
-    pipeline: Pipeline, query: Query, answers: Array, chance: np.random.Generator
-) -> tuple[Array, Array, Array]:
-    """The candidates' features, labels and weights."""
-    ids = pipeline.candidates(query)
-    features, labels = pipeline.feature_table(query, ids).values, np.isin(ids, answers)
-    unlikely = ~labels & (features[:, 0] < np.log(UNLIKELY))
-    kept = ~unlikely | (chance.random(len(ids)) < UNLIKELY_KEPT)
-    weights = np.where(unlikely, 1 / UNLIKELY_KEPT, 1).astype(np.float32)
-    return features[kept], labels[kept], weights[kept]
+class _Lesson(NamedTuple):
+    query: Query
+    type: ExampleType
+    answers: Array
+
+
+def _labelled(pipeline: Pipeline, lessons: Sequence[_Lesson]) -> Iterator[QueryGroup]:
+    batch = pipeline.candidates_of([lesson.query for lesson in lessons])
+    for lesson, (query, ids), table in zip(lessons, batch, pipeline.feature_tables(batch), strict=True):
+        seed, labels = _seed(query.article), among(ids, np.sort(lesson.answers))
+        unlikely = ~labels & (table.values[:, 0] < np.log(UNLIKELY))
+        kept = ~unlikely | (np.random.default_rng(seed + 1).random(len(ids)) < UNLIKELY_KEPT)
+        weights = np.where(unlikely, 1 / UNLIKELY_KEPT, 1).astype(np.float32)
+        yield QueryGroup(pipeline.name, lesson.type, seed % FOLDS, table.values[kept], labels[kept], weights[kept])
+
+
+def _seed(draft: Article) -> int:
+    return zlib.crc32(draft.title.encode())
 
 
 def combine(groups: Sequence[QueryGroup], names: tuple[str, ...], training: Training) -> TrainingSet:

@@ -48,7 +48,8 @@ def example(made_as, headings=(), links=(), title="Muon", whole=TEXT):
 def test_the_true_candidates_are_what_editors_wrote(recommender, pipeline, given, expected):
     query = recommender.query(given.draft)
     answers, ids = pipeline.training.answers(query, given), pipeline.candidates(query)
-    assert (None if answers is None else {pipeline.name_of(query, one) for one in ids if one in answers}) == expected
+    true = None if answers is None else ids[pipeline.training.labels(query, given, answers, ids)]
+    assert (None if true is None else {pipeline.name_of(query, one) for one in true}) == expected
 
 
 @pytest.mark.parametrize(
@@ -62,7 +63,9 @@ def test_the_true_candidates_are_what_editors_wrote(recommender, pipeline, given
 def test_of_two_phrases_for_one_page_the_editors_own_is_true(recommender, link, expected):
     given = example(UNLINKED, [], ["Cloud chamber"], whole=link)
     query = recommender.query(given.draft)
-    found, tokens = matches(query)[MENTIONS.training.answers(query, given)], query.tokens
+    ids, training = MENTIONS.candidates(query), MENTIONS.training
+    labels = training.labels(query, given, training.answers(query, given), ids)
+    found, tokens = matches(query)[ids[labels]], query.tokens
     spans = zip(tokens.starts[found.first], tokens.ends[found.last], strict=True)
     assert [tokens.text[start:end] for start, end in spans] == expected
 

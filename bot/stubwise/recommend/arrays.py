@@ -18,13 +18,14 @@ def locate(keys: Array, wanted: Array) -> Array:
     """The position of each wanted key among sorted keys, or MISSING."""
     if not len(keys):
         return np.full(len(wanted), MISSING)
-    found = np.minimum(keys.searchsorted(wanted), len(keys) - 1)
-    return np.where(keys[found] == wanted, found, MISSING)
+    found = keys.searchsorted(wanted)
+    found[keys.take(found, mode="clip") != wanted] = MISSING
+    return found
 
 
 def among(values: Array, keys: Array) -> Array:
     """`np.isin` for keys that are sorted already."""
-    return locate(keys, values) != MISSING
+    return keys.take(keys.searchsorted(values), mode="clip") == values if len(keys) else np.zeros(len(values), bool)
 
 
 def occurrences(wanted: Array, values: Array) -> Array:
@@ -36,14 +37,16 @@ def occurrences(wanted: Array, values: Array) -> Array:
 def distinct(values: Array) -> Array:
     """`np.unique` by sorting, which for integers is several times faster than numpy's hash table."""
     ordered = np.sort(values)
-    return ordered[np.append(True, ordered[1:] != ordered[:-1])[: len(ordered)]]
+    is_new = np.empty(len(ordered), bool)
+    is_new[:1], is_new[1:] = True, ordered[1:] != ordered[:-1]
+    return ordered[is_new]
 
 
 def pick(values: Array, positions: Array, default: float = 0) -> Array:
     """`values[positions]`, with a default where a position is MISSING."""
     if not len(values):
         return np.full((len(positions), *values.shape[1:]), default, values.dtype)
-    picked = values[positions]
+    picked = values.take(positions, axis=0)
     picked[positions == MISSING] = default
     return picked
 
@@ -51,13 +54,15 @@ def pick(values: Array, positions: Array, default: float = 0) -> Array:
 def ranges(starts: Array, counts: Array) -> tuple[Array, Array]:
     """All members of the ranges `start : start + count`: which range each is from, and the member."""
     owners = np.arange(len(starts)).repeat(counts)
-    return owners, np.arange(len(owners)) + (starts - (counts.cumsum() - counts)).repeat(counts)
+    members = np.arange(len(owners))
+    members += (starts + counts - counts.cumsum()).take(owners)
+    return owners, members
 
 
 def entries(matrix: csr_array, rows: Array, most: int | None = None) -> tuple[Array, Array]:
     """For the first `most` entries of these rows: an index into `rows`, and one into the matrix's indices and data."""
-    starts = matrix.indptr[rows]
-    counts = matrix.indptr[rows + 1] - starts
+    starts = matrix.indptr.take(rows)
+    counts = matrix.indptr.take(rows + 1) - starts
     return ranges(starts, counts if most is None else np.minimum(counts, most))
 
 
@@ -122,6 +127,13 @@ def are_strongest(counts: Array, values: Array, most: int) -> Array:
     for stop, count in zip(counts.cumsum()[long].tolist(), counts[long].tolist(), strict=True):
         keep[stop - count + np.argpartition(-values[stop - count : stop], most)[most:]] = False
     return keep
+
+
+def stable_order(keys: Array) -> Array:
+    """A stable `argsort` for keys of 32 bits. NumPy sorts plain numbers far faster, so each carries its position."""
+    packed = keys.astype(np.int64) << 31 | np.arange(len(keys))
+    packed.sort()
+    return packed & (2**31 - 1)
 
 
 def runs(ordered: Array) -> tuple[Array, Array]:

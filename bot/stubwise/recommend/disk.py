@@ -15,7 +15,7 @@ from weakref import WeakSet
 import numpy as np
 from scipy.sparse import csr_array
 
-from stubwise.recommend.arrays import Array, Ragged, Strings, distinct, joined
+from stubwise.recommend.arrays import Array, Ragged, Strings, distinct, joined, stable_order
 
 BLOCK = 2_000_000  # entries that are in memory at once
 
@@ -148,10 +148,5 @@ def _gathered(blocks: Iterable[Block], types: Sequence[type]) -> Iterator[Block]
 
 
 def _sorted(block: Block) -> Block:
-    """NumPy sorts plain numbers several times faster than it makes a stable order, so a key carries its position."""
-    keys = block[0]
-    if keys.itemsize > 4:
-        order = keys.argsort()
-    else:
-        order = np.sort(keys.astype(np.int64) << 31 | np.arange(len(keys))) & (2**31 - 1)
+    order = block[0].argsort() if block[0].itemsize > 4 else stable_order(block[0])
     return [column[order] for column in block]

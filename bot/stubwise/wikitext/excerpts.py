@@ -28,6 +28,7 @@ _STEPS = [
         (r"\s+", " "),
     )
 ]
+_DEBRIS, _SPACES = re.compile(rf"[{GAP}{_OPENING}{_CLOSING}]"), _STEPS[-1][0]  # without any, only the last step applies
 
 
 def excerpt(prose: str) -> str:
@@ -41,6 +42,8 @@ def around(before: str, after: str) -> tuple[str, str]:
 
 
 def _tidied(prose: str) -> str:
+    if not _DEBRIS.search(prose):
+        return _SPACES.sub(" ", prose)
     for pattern, replacement in _STEPS:
         prose = pattern.sub(replacement, prose)
     return prose

@@ -1,6 +1,6 @@
 """Every stretch of a query's prose that could name a page, with what the wiki has done with that phrase elsewhere."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -45,7 +45,7 @@ class Matches:
     all_uses: Array  # links to any page by the base form
 
     def __getitem__(self, chosen: Array) -> Matches:
-        return Matches(*(getattr(self, field.name)[chosen] for field in fields(self)))
+        return Matches(*[getattr(self, name)[chosen] for name in self.__match_args__])
 
     def __len__(self) -> int:
         return len(self.pages)
@@ -65,8 +65,16 @@ class Matches:
 @per_query
 def matches(query: Query) -> Matches:
     dictionary, tokens = query.tables[AnchorDictionary], query.tokens
-    (first, last, starts, ends, bases), inflection = _phrases(query)
-    capital = tokens.is_capital(starts).astype(int)
+    found, inflection = _phrases(query)
+    capital = tokens.is_capital(found.starts).astype(int)
+    # Most words are ruled out by far, whatever the query may see of the counts.
+    seen, linked = dictionary.counts[found.phrases, capital][:, [SEEN, LINKED]].T
+    possible = (2 * linked + 1 >= EVERYDAY * seen).nonzero()[0]
+    (first, last, starts, ends, bases), inflection, capital = (
+        found.only(possible),
+        inflection[possible],
+        capital[possible],
+    )
     cases = np.stack([capital, 1 - capital], axis=1)
     surfaces = dictionary.keys.locate(tokens.between(starts, ends))
     counts, base_counts = _counts(query, surfaces, cases), _counts(query, bases, cases)

@@ -23,7 +23,7 @@ class Occurrences(NamedTuple):
     phrases: Array
 
     def only(self, chosen: Array) -> Occurrences:
-        return Occurrences(*(column[chosen] for column in self))
+        return Occurrences(*[column[chosen] for column in self])
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class PhraseSearch:
 
     def _known(self, tokens: Tokens, first: Array, last: Array, starts: Array, ends: Array) -> Occurrences:
         phrases = self.keys.locate(tokens.between(starts, ends))
-        return Occurrences(first, last, starts, ends, phrases).only(np.flatnonzero(phrases != MISSING))
+        return Occurrences(first, last, starts, ends, phrases).only((phrases != MISSING).nonzero()[0])
 
 
 def beginnings_of(texts: Sequence[str], language: str) -> tuple[Array, Array]:

@@ -25,8 +25,7 @@ FOR_ARTICLE, FOR_SECTION = 5, 3
 
 def cited_by_peers(query: Query) -> Proposal:
     found = _vote(query)
-    citing = np.bincount(query.tables[Sites].cited.indices[found.entries], minlength=len(query.tables[Sites].citing))
-    return Proposal(found.columns, prior(query, found.columns) * (citing[found.columns] >= LEAST_CITING))
+    return Proposal(found.columns, prior(query, found.columns) * (found.counts >= LEAST_CITING))
 
 
 def wanted(query: Query, sites: Array) -> Array:

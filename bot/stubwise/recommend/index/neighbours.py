@@ -1,12 +1,13 @@
 """Nearest-neighbour votes: each similar article gives its weight to the headings or links that it has."""
 
+from copy import copy
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csc_array, csr_array
+from scipy.sparse import csr_array
 
-from stubwise.recommend.arrays import MISSING, Array, best, distinct, entries, pick
+from stubwise.recommend.arrays import Array, best, distinct, entries, from_rows, locate, pick, runs, stable_order
 
 
 class Neighbours(NamedTuple):
@@ -26,7 +27,8 @@ class Neighbours(NamedTuple):
 def nearest(similarity: Array, count: int, sharpness: float = 2) -> Neighbours:
     """The most similar articles, with weights that add up to one."""
     rows = best(similarity, count)
-    return Neighbours(rows, similarity[rows] ** sharpness).reweighted(np.float32(1))
+    weights = similarity[rows] ** sharpness
+    return Neighbours(rows, weights / max(weights.sum(), 1e-30))
 
 
 class NeighbourVote:
@@ -40,27 +42,21 @@ class NeighbourVote:
         for index, neighbours in enumerate(groups.values()):
             self._weights[rows.searchsorted(neighbours.rows), index] = neighbours.weights
         owners, self.entries = entries(matrix, rows, most)
-        self._edges = np.append(0, np.bincount(owners, minlength=len(rows)).cumsum()).astype(np.int32)
-        named = matrix.indices[self.entries].astype(np.intp)
-        # Number the distinct columns without sorting: the last write to each slot wins.
-        self._slots = np.empty(matrix.shape[1], np.int32)
-        self._slots[named] = places = np.arange(len(named), dtype=np.int32)
-        self.columns = named[self._slots[named] == places]
-        self._slots[self.columns] = places[: len(self.columns)]
-        self._numbers = self._slots[named]
+        self._order = stable_order(matrix.indices[self.entries])
+        named = matrix.indices[self.entries[self._order]]
+        starts, self.counts = runs(named)  # how many neighbours have each column
+        self.columns = named[starts].astype(np.intp)  # sorted
+        self._voters = from_rows(self.counts, owners[self._order], np.ones(len(named), np.float32), len(rows))
 
     @cached_property
     def totals(self) -> Array:
         """`columns` by groups: the weight of the neighbours that have the column."""
-        return self._count(np.ones(len(self.entries)))
+        return self._voters @ self._weights
 
     def shares(self, ids: Array, values: Array | None = None) -> dict[str, Array]:
         """Each group's vote for these columns. `values` has a factor for each of `entries`."""
-        slots = self._slots[ids].clip(0, max(len(self.columns) - 1, 0))
-        slots = np.where(pick(self.columns, slots, MISSING) == ids, slots, MISSING)
-        totals = self.totals if values is None else self._count(values)
-        return dict(zip(self.groups, pick(totals, slots).T, strict=True))
-
-    def _count(self, values: Array) -> Array:
-        shape = len(self.columns), len(self.rows)
-        return csc_array((values.astype(np.float32), self._numbers, self._edges), shape) @ self._weights
+        if values is not None:
+            voters = copy(self._voters)
+            voters.data = values[self._order].astype(np.float32)
+        totals = self.totals if values is None else voters @ self._weights
+        return dict(zip(self.groups, pick(totals, locate(self.columns, ids)).T, strict=True))

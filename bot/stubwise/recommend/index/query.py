@@ -171,7 +171,7 @@ class Query:
     def backlink_similarity(self, pages: Array, **similarities: Array) -> dict[str, Array]:
         """For each page, the mean and the highest of each similarity among the sample's articles that link it."""
         owners, found = entries(self.wiki.backlinks, pages, BACKLINKS_READ)
-        rows = self.wiki.backlinks.indices[found]
+        rows = self.wiki.backlinks.indices.take(found).astype(np.intp)
         others = np.bincount(owners, rows != self.row, len(pages)) + 0.5
         measures = {}
         for name, similarity in similarities.items():

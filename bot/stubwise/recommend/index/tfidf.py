@@ -11,7 +11,6 @@ from stubwise.recommend.arrays import (
     MISSING,
     Array,
     are_strongest,
-    entries,
     from_rows,
     joined,
     locate,
@@ -106,6 +105,9 @@ class TfidfIndex:
 
     def similarities(self, vector: SparseVector) -> Array:
         """The cosine with every article."""
-        owners, found = entries(self.postings, vector.keys)
-        products = self.postings.data[found] * vector.weights[owners]
-        return np.bincount(self.postings.indices[found], products, self.postings.shape[1]).astype(np.float32)
+        postings, cosines = self.postings, np.zeros(self.postings.shape[1], np.float32)
+        starts, stops = postings.indptr[vector.keys], postings.indptr[vector.keys + 1]
+        spans = [slice(0), *map(slice, starts.tolist(), stops.tolist(), strict=True)]  # long, so quicker than `entries`
+        products = np.concatenate([postings.data[span] for span in spans]) * vector.weights.repeat(stops - starts)
+        np.add.at(cosines, np.concatenate([postings.indices[span] for span in spans], dtype=np.intp), products)
+        return cosines

@@ -93,7 +93,7 @@ def vote(query: Query) -> NeighbourVote:
     linked, linking = np.split(0.05 + query.nearness(np.append(rows, query.linkers)), [len(rows)])
     groups = {
         "nearest": nearest(subject, 5, 3),
-        "subject": nearest(subject * (0.5 + wiki.finished), 40),
+        "subject": nearest(subject * (np.float32(0.5) + wiki.finished), 40),
         "type": nearest(query.same_type * wiki.finished, 50),
         "recent": nearest(query.same_type * wiki.finished * wiki.recency, 15),
         "text": nearest(query.similarities.text, 20),

@@ -71,7 +71,7 @@ LINKS = Pipeline(
         linked_elsewhere,
         article,
     ),
-    training=Training(added_links, _weights),
+    training=Training(added_links, weights=_weights),
     truth_features=(truth.hallmarks, truth.title, truth.era),
     display_filters=(varied,),
     min_score=0.01,

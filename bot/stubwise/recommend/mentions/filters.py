@@ -41,7 +41,7 @@ def in_running_prose(query: Query, ids: Array) -> Array:
     searched = takewhile(lambda run: run.at < SEARCHED, query.article.runs)
     runs = np.array([(0, 0), *((run.at, run.at + run.length) for run in searched)])
     inside = ends <= runs[runs[:, 0].searchsorted(starts, "right") - 1, 1]
-    codes = np.pad(tokens.codes, (0, 1))
+    codes = np.append(tokens.codes, np.uint32(0))
     closed = np.append(0, np.cumsum(_closed_characters(query) | among(codes, _MARKUP)))
     # A bracket would run into the link's own, and a template that touches a word may be its other half.
     edged = (codes[starts - 1] == ord("[")) | (codes[ends] == ord("]"))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from stubwise.recommend.anchors.matches import matches
-from stubwise.recommend.arrays import Array
+from stubwise.recommend.arrays import Array, among
 from stubwise.recommend.index.query import Query
 from stubwise.recommend.links import truth
 from stubwise.recommend.links.features import target
@@ -20,16 +20,18 @@ BOOSTING = Boosting(trees=130, rate=0.15)  # as good as twice the trees at half 
 
 
 def removed_links(query: Query, example: Example) -> Array | None:
-    """The matches for a page that was linked, and of several for one page, those with the editor's own words."""
+    """The matches for a page that was linked."""
     if example.type is not ExampleType.UNLINKED or not example.links:
         return None
-    ids, tokens = MENTIONS.candidates(query), query.tokens
-    found = matches(query)[ids]
-    linked = np.isin(found.pages, query.wiki.pages.ids(example.links))
-    anchors = {link.anchor.strip().lower() for link in example.whole.links}
-    spans = zip(found.starts.tolist(), found.ends.tolist(), strict=True)
-    own_words = linked & np.array([tokens.text[start:end].lower() in anchors for start, end in spans], bool)
-    return ids[own_words | (linked & ~np.isin(found.pages, found.pages[own_words]))]
+    return np.flatnonzero(among(matches(query).pages, np.sort(query.wiki.pages.ids(example.links))))
+
+
+def own_words(query: Query, example: Example, ids: Array) -> Array:
+    """Of several matches for one page, those with the editor's own words."""
+    found, anchors = matches(query), {link.anchor.strip().lower() for link in example.whole.links}
+    spans = zip(found.starts[ids].tolist(), found.ends[ids].tolist(), strict=True)
+    is_own = np.array([query.tokens.text[start:end].lower() in anchors for start, end in spans], bool)
+    return ids[is_own | ~among(found.pages[ids], np.sort(found.pages[ids[is_own]]))]
 
 
 MENTIONS = Pipeline(
@@ -58,7 +60,7 @@ MENTIONS = Pipeline(
         features.rivals,
         *map(features.of_target, (features.votes, features.topic, target)),
     ),
-    training=Training(removed_links, boosting=lambda tables: BOOSTING),
+    training=Training(removed_links, own_words, boosting=lambda tables: BOOSTING),
     truth_features=tuple(map(features.of_target, (truth.hallmarks, truth.title, truth.era))),
     vouched_for=filters.nearly_always_linked,
     min_score=0.05,

@@ -37,4 +37,5 @@ class Linear:
         return cls(weights.astype(np.float32), float(bias))
 
     def __call__(self, features: Array) -> Array:
-        return features[:, : len(self.weights)] @ self.weights + self.bias
+        """In double precision, so that a candidate's score does not turn on which others it is scored with."""
+        return np.einsum("ij,j->i", features[:, : len(self.weights)], self.weights, dtype=float) + self.bias

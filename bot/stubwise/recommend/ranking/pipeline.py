@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stubwise.recommend.arrays import Array, best, joined, locate, pick
+from stubwise.recommend.arrays import Array, among, best, joined, locate, pick
 from stubwise.recommend.index.query import Query
 from stubwise.recommend.index.tables import Learner, Table, Tables
 from stubwise.recommend.ranking.examples import Example, ExampleType, OwnExamples
@@ -48,10 +48,15 @@ type Filter = Callable[[Query, Array], Array]
 class Training:
     answers: Callable[[Query, Example], Array | None] = lambda query, example: None
     """The ids whose label is true, or None if the example teaches this kind nothing."""
+    preferred: Callable[[Query, Example, Array], Array] = lambda query, example, ids: ids
+    """Of the candidates that are answers, those that keep the label."""
     weights: Callable[[Counter[ExampleType]], Mapping[ExampleType, float]] = lambda counts: {}
     """From how many examples of each type there are to how far each type is believed. The default is 1."""
     boosting: Callable[[Tables], Boosting] = lambda tables: Boosting()
     own_examples: Callable[[Learner], OwnExamples] | None = None
+
+    def labels(self, query: Query, example: Example, answers: Array, ids: Array) -> Array:
+        return among(ids, np.sort(self.preferred(query, example, ids[among(ids, np.sort(answers))])))
 
 
 @dataclass(frozen=True, kw_only=True)

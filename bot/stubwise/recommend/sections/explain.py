@@ -31,13 +31,13 @@ def explain(query: Query, scored: Scored, answer: Suggestions) -> Suggestions:
     similarity = exemplar_similarity(query)
     peers = np.sort(best(similarity, PEERS))
     # Subsections are learned from articles that are like the query, and well developed.
-    merit = query.visible((similarity + 1e-4) * np.log(query.wiki.sizes + 2) * (1 + query.wiki.finished))
+    development = np.log(query.wiki.sizes + 2, dtype=np.float32) * (np.float32(1) + query.wiki.finished)
+    merit = query.visible((similarity + 1e-4) * development)
     sections = []
     for rank, heading in enumerate(scored.ids.tolist()):
         holders = headings.holders.indices[row(headings.holders, heading)]
         count = int(among(peers, holders).sum())
         evidence = Evidence("peers-have", count, len(peers)) if count > 1 else Evidence("wiki-has", len(holders))
-        nearest = holders[best(merit[holders], SUBSECTION_PEERS)]
         usual = usual_section(query, heading)
         sections.append(
             SectionSuggestion(
@@ -46,7 +46,9 @@ def explain(query: Query, scored: Scored, answer: Suggestions) -> Suggestions:
                 evidence=evidence,
                 examples=tuple(map(query.wiki.title, usual.examples)),
                 length=usual.length,
-                subsections=_subsections(query, heading, nearest, taken) if rank < IN_OUTLINE else (),
+                subsections=_subsections(query, heading, holders[best(merit[holders], SUBSECTION_PEERS)], taken)
+                if rank < IN_OUTLINE
+                else (),
                 **scored.fields(rank),
             )
         )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from stubwise.recommend.arrays import MISSING, Array, entries, means
+from stubwise.recommend.arrays import MISSING, Array, entries
 from stubwise.recommend.index.query import Query
 from stubwise.recommend.languages.evidence import headings_in_other_languages, raised
 from stubwise.recommend.ranking.features import Features, logged
@@ -38,12 +38,15 @@ def holders(query: Query, ids: Array) -> Features:
     """How many articles have the heading, and how like the query they are on average."""
     exemplars = query.tables[Exemplars]
     owners, found = entries(exemplars.holders, ids, HOLDERS_READ)
-    rows = exemplars.sample[exemplars.holders.indices[found]]
-    owners, rows = owners[rows != query.row], rows[rows != query.row]
-    return {
-        "articles": np.log(usage(query)[ids]),
-        "title": means(owners, title_similarity(query)[rows], len(ids)),
-    } | {name: logged(means(owners, field[rows], len(ids))) for name, field in query.similarities._asdict().items()}
+    rows = exemplars.sample.take(exemplars.holders.indices.take(found))
+    others = np.maximum(np.bincount(owners, rows != query.row, len(ids)), 1)
+
+    def mean(similarity: Array) -> Array:
+        return np.bincount(owners, similarity.take(rows), len(ids)) / others
+
+    return {"articles": np.log(usage(query)[ids]), "title": mean(title_similarity(query))} | {
+        name: logged(mean(field)) for name, field in query.similarities._asdict().items()
+    }
 
 
 def cooccurrence(query: Query, ids: Array) -> Features:
@@ -90,4 +93,4 @@ def _smoothed_vote(query: Query, ids: Array) -> Array:
 def _predicted(query: Query, ids: Array, otherwise: Array) -> Array:
     """The regression knows only the common headings."""
     predicted = predictions(query)
-    return np.where(ids < len(predicted), np.pad(predicted, (0, 1)).take(ids, mode="clip"), otherwise)
+    return np.where(ids < len(predicted), np.append(predicted, np.float32(0)).take(ids, mode="clip"), otherwise)

@@ -70,7 +70,7 @@ SECTIONS = Pipeline(
         truth.compatibility,
         article,
     ),
-    training=Training(added_headings, lambda counts: {ExampleType.GROWN: GROWN_WEIGHT}, _boosting),
+    training=Training(added_headings, weights=lambda counts: {ExampleType.GROWN: GROWN_WEIGHT}, boosting=_boosting),
     truth_features=(truth.witnesses, truth.hallmarks, truth.content, truth.overlap),
     display_filters=(truth.of_its_type, filters.not_private, filters.one_of_near_synonyms),
     min_score=0.05,

@@ -56,8 +56,8 @@ def compatibility(query: Query, ids: Array) -> Features:
     """How near the nearest article with the heading is, against how near such articles are to one another."""
     profiles = query.tables[HeadingProfiles]
     owners, found = entries(profiles.holders, ids)
-    rows = profiles.holders.indices[found]
-    nearest = np.array([highest(owners, getattr(query.similarities, name)[rows], len(ids)) for name in COMPARED])
+    rows = profiles.holders.indices.take(found).astype(np.intp)
+    nearest = np.array([highest(owners, getattr(query.similarities, name).take(rows), len(ids)) for name in COMPARED])
     ratios = (nearest + SLACK) / (profiles.usual[:, ids] + SLACK)
     either = np.log(np.minimum(ratios[:2].max(axis=0), 1))  # one is enough, since many stubs have no infobox
     return dict(zip(COMPARED, np.log(ratios), strict=True)) | {"either": either, "nearest": nearest.max(axis=0)}

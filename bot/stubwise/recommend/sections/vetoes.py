@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from stubwise.recommend.arrays import MISSING, Array, entries, locate
-from stubwise.recommend.index.query import Query
+from stubwise.recommend.arrays import MISSING, Array, among, entries, locate
+from stubwise.recommend.index.query import Query, per_query
 from stubwise.recommend.index.tables import Learner
 from stubwise.recommend.index.wiki import WikiIndex
 from stubwise.recommend.sections.contents import SectionContents
@@ -33,13 +33,20 @@ class Vetoes:
 
 
 def not_vetoed(query: Query, ids: Array) -> Array:
-    vetoes, table = query.tables[Vetoes], query.tables[HeadingWords]
-    terms = locate(vetoes.terms, defining_terms(query.article))
-    avoided = vetoes.avoided.indices[entries(vetoes.avoided, terms[terms != MISSING])[1]]
+    vetoes, table, (avoided, said) = query.tables[Vetoes], query.tables[HeadingWords], _avoided_and_said(query)
     owners, found = entries(table.words, ids)
     words = table.words.indices[found]
-    false = np.isin(words, avoided) | (vetoes.names[found] & ~np.isin(table.stems[words], query.terms.text))
+    false = among(words, avoided) | (vetoes.names[found] & ~among(table.stems[words], said))
     return np.bincount(owners, false, len(ids)) == 0
+
+
+@per_query
+def _avoided_and_said(query: Query) -> tuple[Array, Array]:
+    """The words of headings that such articles avoid, and the stems of the query's text. Both are sorted."""
+    vetoes = query.tables[Vetoes]
+    terms = locate(vetoes.terms, defining_terms(query.article))
+    avoided = vetoes.avoided.indices[entries(vetoes.avoided, terms[terms != MISSING])[1]]
+    return np.sort(avoided), np.sort(query.terms.text)
 
 
 def _names(wiki: WikiIndex, contents: SectionContents, has: csr_array, table: HeadingWords) -> Array:

@@ -2,7 +2,8 @@
 
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -42,7 +43,7 @@ def build_training_sets(source: Learner) -> dict[str, TrainingSet]:
 
     def work(tasks: Sequence[Task]) -> list[QueryGroup]:
         with Corpus(sample.data) as corpus:
-            examples = Examples(corpus, wiki.conventions, wiki.pages.resolve)
+            examples = Examples(corpus, wiki.conventions, cache(wiki.pages.resolve))
             made = [example for task in tasks if (example := examples.make(*task))]
         return [group for batch in batches(made, lambda one: one.draft.size) for group in label(batch, source)]
 
@@ -64,18 +65,23 @@ def label(examples: Sequence[Example], tables: Tables) -> Iterator[QueryGroup]:
     queries = [TrainingQuery(example, tables, np.random.default_rng(_seed(example.draft))) for example in examples]
     read_together(queries)
     for pipeline, training in TRAINED:
-        answers = map(training.answers, queries, examples, strict=True)
-        taught = zip(queries, (example.type for example in examples), answers, strict=True)
-        yield from _labelled(pipeline, [_Lesson(query, kind, ids) for query, kind, ids in taught if ids is not None])
+        lessons = [
+            _Lesson(query, example.type, partial(training.labels, query, example, answers))
+            for query, example in zip(queries, examples, strict=True)
+            if (answers := training.answers(query, example)) is not None
+        ]
+        yield from _labelled(pipeline, lessons)
 
 
 def label_own(pipeline: Pipeline, examples: OwnExamples) -> list[QueryGroup]:
+    def lesson(query: Query) -> _Lesson:
+        return _Lesson(query, ExampleType.GROWN, partial(among, keys=np.sort(examples.answers[query.article.title])))
+
     def work(drafts: list[Article]) -> list[QueryGroup]:
         groups: list[QueryGroup] = []
         for batch in batches(drafts, lambda draft: draft.size):
             read_together(queries := [Query(draft, examples.tables) for draft in batch])
-            lessons = [_Lesson(query, ExampleType.GROWN, examples.answers[query.article.title]) for query in queries]
-            groups += _labelled(pipeline, lessons)
+            groups += _labelled(pipeline, [*map(lesson, queries)])
         return groups
 
     chunks = examples.drafts.scan(f"Labelling {pipeline.name} examples", work, list(examples.answers))
@@ -85,13 +91,13 @@ def label_own(pipeline: Pipeline, examples: OwnExamples) -> list[QueryGroup]:
 class _Lesson(NamedTuple):
     query: Query
     type: ExampleType
-    answers: Array
+    labels_of: Callable[[Array], Array]
 
 
 def _labelled(pipeline: Pipeline, lessons: Sequence[_Lesson]) -> Iterator[QueryGroup]:
     batch = pipeline.candidates_of([lesson.query for lesson in lessons])
     for lesson, (query, ids), table in zip(lessons, batch, pipeline.feature_tables(batch), strict=True):
-        seed, labels = _seed(query.article), among(ids, np.sort(lesson.answers))
+        seed, labels = _seed(query.article), lesson.labels_of(ids)
         unlikely = ~labels & (table.values[:, 0] < np.log(UNLIKELY))
         kept = ~unlikely | (np.random.default_rng(seed + 1).random(len(ids)) < UNLIKELY_KEPT)
         weights = np.where(unlikely, 1 / UNLIKELY_KEPT, 1).astype(np.float32)

@@ -45,7 +45,8 @@ class Matches:
     all_uses: Array  # links to any page by the base form
 
     def __getitem__(self, chosen: Array) -> Matches:
-        return Matches(*[getattr(self, name)[chosen] for name in self.__match_args__])
+        """By positions, not by a mask."""
+        return Matches(*[getattr(self, name).take(chosen, axis=0) for name in self.__match_args__])
 
     def __len__(self) -> int:
         return len(self.pages)
@@ -68,7 +69,7 @@ def matches(query: Query) -> Matches:
     found, inflection = _phrases(query)
     capital = tokens.is_capital(found.starts).astype(int)
     # Most words are ruled out by far, whatever the query may see of the counts.
-    seen, linked = dictionary.counts[found.phrases, capital][:, [SEEN, LINKED]].T
+    seen, linked = dictionary.counts.reshape(-1).take(8 * found.phrases + 4 * capital + [[SEEN], [LINKED]])
     possible = (2 * linked + 1 >= EVERYDAY * seen).nonzero()[0]
     (first, last, starts, ends, bases), inflection, capital = (
         found.only(possible),

@@ -21,7 +21,7 @@ from stubwise.wikitext.script import latin_length
 BACKLINKS_READ = 60
 SEARCHED = 200_000  # characters of prose in which phrases are sought, at about 300 bytes each; some 32,000 words
 LINKERS_READ = 1000  # of the query itself
-BATCH, BATCH_SIZE = 16, 100_000  # queries, and characters of wikitext
+BATCH, BATCH_SIZE = 24, 100_000  # queries, and characters of wikitext
 BARE = 60  # characters of prose under which an article is little more than its title
 
 

@@ -92,8 +92,8 @@ def era(query: Query, pages: Array) -> Features:
 def _words(query: Query) -> Array:
     """A word that bears an affix counts without it too."""
     article, found, own = query.article, matches(query), query.tokens
-    cut = found[(found.starts > own.starts[found.first]) | (found.ends < own.ends[found.last])]
-    bare = [article.prose[start:end] for start, end in zip(cut.starts, cut.ends, strict=True)]
+    cut = (found.starts > own.starts[found.first]) | (found.ends < own.ends[found.last])
+    bare = [article.prose[start:end] for start, end in zip(found.starts[cut], found.ends[cut], strict=True)]
     tokens = Tokens(
         "\n".join([article.title, *article.categories, article.prose[:LONGEST_TEXT], *bare]), query.language
     )

@@ -6,15 +6,15 @@ test that sends a candidate to the right rules out the leaves to its left, and t
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise, starmap
 from typing import Any
 
 import numpy as np
 
-from stubwise.recommend.arrays import Array
+from stubwise.recommend.arrays import Array, Ragged
 
 MAX_LEAVES = 32
-_BATCH = 256  # candidates at a time, so that the words stay in the processor's cache
-_ALL = np.uint32(2**MAX_LEAVES - 1)
+_BATCH = 512  # candidates at a time, so that the words stay in the processor's cache
 
 type Tree = Any
 """A leaf's value, or a list of a column, a threshold, the tree for values up to it, and the tree for the rest."""
@@ -23,42 +23,42 @@ type Tree = Any
 @dataclass(frozen=True)
 class BoostedTrees:
     features: Array  # the columns that some tree tests
-    thresholds: Array  # sorted, each as `_placed` gives it. A column's last is above any value
-    remaining: Array  # thresholds by trees: the leaves that a value just up to the threshold can reach
+    thresholds: Ragged  # of each of those, sorted. The last is above any value
+    remaining: Array  # all thresholds by trees: the leaves that a value just up to the threshold can reach
     leaves: Array  # trees by leaves
 
     @classmethod
     def of(cls, trees: Sequence[Tree]) -> BoostedTrees:
-        leaves = np.zeros((len(trees), MAX_LEAVES), np.float32)
+        leaves, most = np.zeros((len(trees), MAX_LEAVES), np.float32), 1
         tests: list[tuple[int, int, float, int]] = []
         for index, tree in enumerate(trees):
             values: list[float] = []
             tests += [(index, *test) for test in _tests(tree, values)]
-            leaves[index, : len(values)] = values
+            leaves[index, : len(values)], most = values, max(most, len(values))
         owners, columns, bars, lefts = np.array(tests, float).reshape(-1, 4).T
         features, rounded = np.unique(columns).astype(int), bars.astype(np.float32)
-        placed = _placed(columns.astype(int), np.where(rounded > bars, np.nextafter(rounded, -np.inf), rounded))
-        thresholds = np.union1d(placed, _placed(features, np.full(len(features), np.inf, np.float32)))
-        remaining = np.full((len(thresholds), len(trees)), _ALL)
-        np.bitwise_and.at(
-            remaining, (thresholds.searchsorted(placed) + 1, owners.astype(int)), ~lefts.astype(np.uint32)
-        )
-        for signal in features:
-            rows = thresholds >> 32 == signal
-            remaining[rows] = np.bitwise_and.accumulate(remaining[rows])
-        return cls(features, thresholds, remaining, leaves)
+        bars, word = np.where(rounded > bars, np.nextafter(rounded, -np.inf), rounded), np.min_scalar_type(2**most - 1)
+        thresholds, remaining = [], [np.zeros((0, len(trees)), word)]
+        for own in (columns == feature for feature in features):
+            thresholds.append(np.union1d(bars[own], [np.inf]))
+            closed = np.zeros((len(thresholds[-1]), len(trees)), word)
+            places = thresholds[-1].searchsorted(bars[own]) + 1, owners[own].astype(int)
+            np.bitwise_or.at(closed, places, lefts[own].astype(word))
+            remaining.append(~np.bitwise_or.accumulate(closed))
+        return cls(features, Ragged.of(thresholds, np.float32), np.concatenate(remaining), leaves)
 
     def __call__(self, table: Array) -> Array:
         """For each row of features, the sum of the leaves that it reaches."""
-        steps = self.thresholds.searchsorted(_placed(self.features[:, None], table.T[self.features]))
-        sums = np.zeros(len(table), np.float32)
-        offsets = MAX_LEAVES * np.arange(len(self.leaves))
+        sums, offsets = np.zeros(len(table), np.float32), MAX_LEAVES * np.arange(len(self.leaves), dtype=np.int32)
+        spans = [*starmap(slice, pairwise(self.thresholds.edges.tolist()))]
+        tests = [(self.thresholds.data[span], self.remaining[span]) for span in spans]
         for start in range(0, len(table), _BATCH):
-            batch = slice(start, start + _BATCH)
-            reached = np.full((len(sums[batch]), len(self.leaves)), _ALL)
-            for rows in steps[:, batch]:
-                reached &= self.remaining.take(rows, axis=0)
-            sums[batch] = self.leaves.take(np.bitwise_count(~reached & (reached - 1)) + offsets).sum(axis=1)
+            columns = table[start : start + _BATCH].T[self.features]
+            reached = ~np.zeros((columns.shape[1], len(self.leaves)), self.remaining.dtype)
+            for values, (thresholds, remaining) in zip(columns, tests, strict=True):
+                reached &= remaining.take(thresholds.searchsorted(values), axis=0, mode="clip")
+            lowest = np.bitwise_count(~reached & (reached - 1))
+            sums[start : start + _BATCH] = self.leaves.take(lowest + offsets).sum(axis=1)
         return sums
 
 
@@ -71,12 +71,6 @@ def trees_of(booster: Any) -> list[Tree]:
         return [node["split_feature"], node["threshold"], tree(node["left_child"]), tree(node["right_child"])]
 
     return [tree(info["tree_structure"]) for info in booster.dump_model()["tree_info"]]
-
-
-def _placed(columns: Array, values: Array) -> Array:
-    """Integers that sort by column and then by value, so that one search serves all columns."""
-    bits = values.astype(np.float32, copy=False).view(np.int32)
-    return (columns << 32) + 2**31 + np.where(bits < 0, -(bits & 0x7FFFFFFF), bits)
 
 
 def _tests(node: Tree, values: list[float]) -> Iterator[tuple[int, float, int]]:

@@ -16,9 +16,10 @@ from stubwise.recommend.model import Model
 from stubwise.recommend.ranking import truth
 from stubwise.recommend.ranking.features import group_of
 from stubwise.recommend.recommender import Recommender
-from stubwise.recommend.suggestions import Kind
+from stubwise.recommend.suggestions import Kind, Options
 from stubwise.settings import Settings, load_settings
 from stubwise.wikitext.parser import parse
+from tests import sample_wiki
 from tests.recommend.asking import ask, everything, learn, stub, targets
 
 PAGE = stub("Physics", holding="cloud chamber")
@@ -97,3 +98,12 @@ def test_every_feature_of_a_shipped_truth_model_is_computed(recommender, name):
     assert set(truth.truth_model(name).features) - set(table.names) == set()
     assert len(set(table.names)) == len(table.names)
     assert np.isfinite(table.values).all()
+
+
+@pytest.mark.parametrize("options", [Options(), Options(min_score=0, explain=True, limit=3)])
+def test_a_batch_gets_the_answers_that_each_draft_gets_alone(recommender, options):
+    drafts = [("Empty", ""), *sample_wiki.stubs("Physics").items(), ("Bare", "."), *sample_wiki.stubs("Film").items()]
+    articles = [parse(title, text, recommender.dialect) for title, text in drafts[::2] + drafts[-1:]]
+    alone = [recommender.suggest(article, options) for article in articles]
+    assert any(answer.sections and answer.links for answer in alone)
+    assert list(recommender.suggest_each(articles, options)) == alone

@@ -84,8 +84,9 @@ def test_age_makes_a_model_stale_only_if_something_changed(data, monkeypatch):
     assert is_stale(data)
 
 
-def test_other_conventions_make_a_model_stale_and_other_settings_do_not(data):
+def test_other_conventions_or_another_sample_size_make_a_model_stale_and_other_settings_do_not(data):
     assert is_stale(data, conventions=ConventionSettings(stub_size=10))
+    assert is_stale(data, sample_size=10)
     assert not is_stale(data, never_link=("Canal",), max_edits=1)
 
 

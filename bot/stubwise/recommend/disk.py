@@ -10,14 +10,17 @@ from contextlib import ExitStack
 from itertools import batched, pairwise
 from pathlib import Path
 from tempfile import TemporaryFile
+from typing import IO
 from weakref import WeakSet
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from stubwise.errors import StubwiseError
 from stubwise.recommend.arrays import Array, Ragged, Strings, distinct, joined, stable_order
 
 BLOCK = 2_000_000  # entries that are in memory at once
+FENCES = 1000  # keys that are noted of each sorted run, to tell where the merged blocks should end
 
 type Block = Sequence[Array]
 
@@ -44,18 +47,23 @@ def read(table: Block) -> Iterator[Block]:
 
 def columns(folder: Path, blocks: Iterable[Block], types: Sequence[type]) -> list[Array]:
     """Each column's pieces, end to end."""
-    with ExitStack() as stack:
-        files = [stack.enter_context(TemporaryFile(dir=folder)) for _ in types]
-        for block in blocks:
-            for file, piece, dtype in zip(files, block, types, strict=True):
-                file.write(np.ascontiguousarray(piece, dtype).data)
-        found = []
-        for file, dtype in zip(files, types, strict=True):
-            file.flush()
-            if file.tell():
-                _maps.add(mapped := mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ, trackfd=False))
-            found.append(np.frombuffer(mapped if file.tell() else b"", dtype))
-        return found
+    try:
+        with ExitStack() as stack:
+            files = [stack.enter_context(TemporaryFile(dir=folder)) for _ in types]
+            for block in blocks:
+                for file, piece, dtype in zip(files, block, types, strict=True):
+                    file.write(np.ascontiguousarray(piece, dtype).data)
+            return [*map(_mapped, files, types, strict=True)]
+    except OSError as error:
+        raise StubwiseError(f"Training could not keep its working files in {folder} ({error}).") from error
+
+
+def _mapped(file: IO[bytes], dtype: type) -> Array:
+    file.flush()
+    if not file.tell():
+        return np.zeros(0, dtype)
+    _maps.add(mapped := mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ, trackfd=False))
+    return np.frombuffer(mapped, dtype)
 
 
 def by_key(folder: Path, blocks: Iterable[Block], types: Sequence[type]) -> Iterator[Block]:
@@ -66,10 +74,10 @@ def by_key(folder: Path, blocks: Iterable[Block], types: Sequence[type]) -> Iter
         for run in _gathered(blocks, types):
             yield (run := _sorted(run))
             edges.append(edges[-1] + len(run[0]))
-            fences.append(run[0][:: max(BLOCK // 1000, 1)].copy())
+            fences.append(run[0][:: BLOCK // FENCES].copy())
 
     stored = columns(folder, runs(), types)
-    bounds = distinct(np.sort(joined(fences, types[0]))[1000::1000])
+    bounds = distinct(np.sort(joined(fences, types[0]))[FENCES::FENCES])
     cuts = []
     for start, stop in pairwise(edges):
         cuts.append([start, *(start + stored[0][start:stop].searchsorted(bounds)), stop])

@@ -10,6 +10,7 @@ import numpy as np
 
 from stubwise.corpus.pages import skim_article
 from stubwise.corpus.store import Corpus
+from stubwise.errors import StubwiseError
 from stubwise.recommend import disk
 from stubwise.recommend.arrays import Array, runs
 from stubwise.recommend.workers import Workers
@@ -59,8 +60,16 @@ class ArticleSample:
         self, description: str, work: Callable[[list[Article]], T], titles: Sequence[str] | None = None
     ) -> Iterator[T]:
         """The result of `work` for each chunk of the sample, or of these titles, in order."""
-        chosen = self.titles if titles is None else titles
-        return self.workers.chunks(description, lambda chunk: work(list(self.articles(chunk))), chosen)
+
+        def read(chunk: Sequence[str]) -> T:
+            articles = list(self.articles(chunk))
+            if len(articles) < len(chunk):  # every later row would be wrong
+                raise StubwiseError(
+                    f"The corpus in {self.data} changed during training. Train when no harvest is running."
+                )
+            return work(articles)
+
+        return self.workers.chunks(description, read, self.titles if titles is None else titles)
 
     def scan_all[T](self, description: str, work: Callable[[list[Article]], T]) -> Iterator[T]:
         """The same for the whole wiki."""

@@ -4,7 +4,8 @@
 
 The dump is imported into a MediaWiki on loopback, which FOLDER keeps for the next run. DRAFTS is for `stubwise
 suggest --drafts`. `SCORER ANSWERS SUGGESTIONS` must print JSON with the nDCG of `sections` and of `links`.
-With --runs it counts the API requests of the bot's first runs instead, and times them.
+With --runs it counts the API requests of the bot's first runs instead, and times them: as the wiki is, and after
+each stub has been given a talk page.
 """
 
 import argparse
@@ -26,6 +27,7 @@ from stubwise.harvest.crawl import Crawled, crawl
 from stubwise.harvest.crawl.plans import SubjectCrawl
 from stubwise.settings import SETTINGS_FILE, Settings
 from stubwise.wiki.connection import connect
+from tests.post.operator import add_talk_pages
 
 STEPS = {
     "history": "Fetching the history",
@@ -70,14 +72,25 @@ def count_requests(wiki: Sandbox, data: Path, category: str, budget: int) -> Non
     data.mkdir()
     (data / SETTINGS_FILE).write_text('language = "en"')  # the wiki's own may have no wording
     command = ["run", "--wiki", wiki.url, "--category", category, "--budget", str(budget), "--data", data]
-    for name, edits in {"First run": 50, "Second run": 50, "Third run, with no edits": 0}.items():
+
+    def run(name: str, edits: int = 50) -> None:
         start = time.monotonic()
         summary = json.loads(stubwise(*command, "--post", "--json", "--edit-delay", "0", "--max-edits", str(edits)))
         made, requests = len(summary["edits"]), summary["requests"]
         print(
             f"{name}: {made} edits, {requests:,} requests{f' ({requests / made:.1f} an edit)' if made else ''}, "
-            f"{time.monotonic() - start:.0f} s"
+            f"{time.monotonic() - start:.0f} s at a load of {os.getloadavg()[0]:.1f}",
+            flush=True,
         )
+
+    run("First run")
+    run("A later run")
+    run("With no edits", 0)
+    with Corpus(data) as corpus:
+        add_talk_pages(wiki, corpus.titles())
+    run("With talk pages")
+    wiki.configure("$wgRevokePermissions['bot']['apihighlimits'] = true;")
+    run("With talk pages, and without a bot's higher limits")
 
 
 def select_cases(arguments: argparse.Namespace, titles: set[str]) -> list[Path]:

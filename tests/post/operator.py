@@ -93,6 +93,21 @@ class Operator:
         self.wiki.edit(title, f"'''{title}''' is done.\n\n== Discovery ==\n" + "It has a long story to tell. " * 200)
 
 
+def add_talk_pages(wiki: Sandbox, titles: list[str]) -> None:
+    """Gives each article that has none a talk page of two to six revisions. No two have the same text."""
+    held = {title.replace("_", " ") for (title,) in wiki.sql("SELECT page_title FROM page WHERE page_namespace = 1")}
+    pages = {
+        f"Talk:{title}": [
+            (f"201{step}-01-01T00:00:00Z", f"{{{{Banner|class=Stub|listas={title}|review={step}}}}}")
+            for step in range(2 + number % 5)
+        ]
+        for number, title in enumerate(titles)
+        if title not in held
+    }
+    (dump := wiki.folder / "talk.xml").write_text(sample_wiki.dump(pages), encoding="utf-8")
+    wiki.import_dump(dump)
+
+
 def talk(titles) -> set[str]:
     return {f"Talk:{title}" for title in titles}
 

@@ -15,7 +15,7 @@ from stubwise.recommend.recommender import Recommender
 from tests import sample_wiki
 from tests import wiki_faults as faults
 from tests.post.examples import post_in_format_1
-from tests.post.operator import HEADING, PHYSICS, STUBS, TAGS, Operator, reasons, talk
+from tests.post.operator import HEADING, PHYSICS, STUBS, TAGS, Operator, add_talk_pages, reasons, talk
 from tests.wiki_faults import quick_retries  # noqa: F401
 
 FIRST, SECOND, THIRD = PHYSICS[:3]
@@ -175,7 +175,33 @@ def test_runs_go_on_where_the_last_stopped_most_promising_first(bot):
     assert (first["posted"], first["waiting"]) == ([edit["title"] for edit in planned[:3]], 7)
     rest = bot.post("--budget", "1")
     assert rest["posted"] == [edit["title"] for edit in planned[3:]]
-    assert rest["requests"] - bot.post("--budget", "1")["requests"] <= 4 * len(rest["posted"])
+    assert rest["requests"] - bot.post("--budget", "1")["requests"] <= 3 * len(rest["posted"])
+
+
+def test_a_waiting_stub_is_looked_at_again_when_it_changes_or_its_turn_comes(bot):
+    assert bot.post("--max-edits", "0")["waiting"] == len(PHYSICS)
+    bot.wiki.edit(FIRST, STUBS[FIRST] + "\nMore.")
+    bot.set_up(extra="min_score = 1.0")
+    assert reasons(bot.post("--max-edits", "0")) == {FIRST: "recently_edited"}
+    summary = bot.post()
+    assert (summary["edits"], summary["waiting"], reasons(summary)[SECOND]) == ([], 0, "nothing_confident")
+
+
+def test_a_post_on_a_talk_page_takes_under_five_requests_and_its_past_still_counts(bot):
+    bot.set_up(tags=TAGS)
+    add_talk_pages(bot.wiki, list(STUBS))
+    titles = iter(STUBS)
+    bot.wiki.edit(f"Talk:{(removed := next(titles))}", "Ideas.", ADMIN, summary="Stubwise: another operator's post")
+    bot.wiki.edit(f"Talk:{removed}", "No, thanks.")
+    bot.wiki.edit(f"Talk:{(banned := next(titles))}", "{{nobots}}")
+    bot.move(banned, "Renamed", noredirect=1)
+    bot.backdate()
+    idle = [bot.post("--max-edits", "0") for _ in ("to crawl the changes", "to count")][-1]
+    summary = bot.post("--max-edits", "50")
+    assert reasons(summary) == {removed: "post_gone", "Renamed": "opted_out"}
+    assert set(summary["posted"]) == talk(titles)
+    assert idle["requests"] <= 25
+    assert summary["requests"] - idle["requests"] <= 3.6 * len(summary["posted"])
 
 
 def test_a_category_larger_than_the_budget_is_worked_through(bot):
@@ -434,11 +460,11 @@ def test_several_runs_among_editors_leave_no_duplicate_no_lost_edit_and_no_unwan
     assert set(second["skipped"]["other_selection"]) == {painter, retired}
     wiki.edit(untagged, STUBS[untagged])  # a stub once more, but it has had its post
 
-    # From the middle of a run on, a gateway refuses every reading of a history.
+    # From the middle of a run on, a gateway refuses every reading of past revisions.
     refusal = """http_response_code(403); exit('{"httpCode": 403, "httpReason": "Too busy"}');"""
     gateway = wiki.folder / "gateway"
     faults.on_action(wiki, "edit", f"touch('{gateway}');")
-    wiki.configure(f"if (file_exists('{gateway}') && isset($_REQUEST['rvdir'])) {{ {refusal} }}")
+    wiki.configure(f"if (file_exists('{gateway}') && isset($_REQUEST['revids'])) {{ {refusal} }}")
     refused = painters.post(status=1)
     assert "403" in refused["stopped"]
     assert len(refused["edits"]) == 1

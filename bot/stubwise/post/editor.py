@@ -38,6 +38,7 @@ class Editor:
         self.shutoff = shutoff
         self._next_edit = 0.0
         self._refusals = 0
+        self._harmless = set[str]()  # texts of talk pages under which a first post has been seen to show
 
     @property
     def room(self) -> int:
@@ -86,13 +87,15 @@ class Editor:
 
     def _rendered(self, action: Action, edit: Edit) -> str | Skip:
         """The page's new HTML, or why the wiki's parser rules the edit out."""
-        if not (edit.old_text or self.summary.dry_run) and self.summary.titles(Action.POST):
-            return ""  # an empty page hides nothing, and an earlier post has shown that the wording does not
+        if action is Action.POST and edit.old_text in self._harmless and not self.summary.dry_run:
+            return ""  # the talk pages of one subject are often empty, or have the very same banners
         parsed = parse_text(self._wiki, edit.title, edit.new_text)
         if not keeps_other_text(edit.old_text, edit.new_text, parsed.saved_text):
             return Skip.WOULD_CHANGE
         if action in (Action.POST, Action.UPDATE) and not shows_post(edit.new_text, parsed.html):
             return Skip.TALK_UNCLOSED
+        if action is Action.POST:
+            self._harmless |= {"", edit.old_text}
         return parsed.html
 
     def _save(self, edit: Edit) -> Skip | None:

@@ -15,6 +15,7 @@ from stubwise.post.policy.optout import BOTS, NOBOTS, OptOut
 from stubwise.post.shutoff import Shutoff
 from stubwise.wiki import records
 from stubwise.wiki.connection import Wiki
+from stubwise.wiki.histories import short_histories
 from stubwise.wiki.parsing import parse_text
 from stubwise.wiki.reading import CurrentPage, batches, current_pages
 from stubwise.wiki.records import Logged, PastEdit, Snapshot
@@ -35,6 +36,7 @@ class PostHistory:
         self.wiki, self.user, self._may_return = wiki, user, may_return
         self.dialect = dialect_of(wiki)
         self._registered = records.registration(wiki, user) if user else ""
+        self._read_ahead: dict[str, list[PastEdit]] = {}
 
     @cached_property
     def post_edits(self) -> dict[str, list[PastEdit]]:
@@ -46,9 +48,14 @@ class PostHistory:
         """As `post_edits`, by the title of each overview."""
         return self._own_edits([one["id"] for one in self.wiki.siteinfo["namespaces"].values() if one["id"] > TALK])
 
-    def own_edits_of(self, title: str) -> list[PastEdit]:
+    def read_ahead(self, revisions: Mapping[str, int]) -> None:
+        """Reads the histories of these pages together. Each serves only while its page stays at that revision."""
+        with self.wiki.optional("reading many histories at once"):
+            self._read_ahead = short_histories(self.wiki, revisions)
+
+    def own_edits_of(self, title: str, newest: int | None = None) -> list[PastEdit]:
         """A page's edits by any account that runs Stubwise, since two bots must not post on one page."""
-        return list(filter(self.is_by_stubwise, records.edits_of_page(self.wiki, title)))
+        return list(filter(self.is_by_stubwise, self._edits_of(title, newest)))
 
     def is_by_stubwise(self, edit: PastEdit) -> bool:
         if edit.summary is None:
@@ -64,13 +71,14 @@ class PostHistory:
 
     def read_pages(self, titles: Sequence[str]) -> list[tuple[CurrentPage, TalkPage]]:
         """The articles among these titles, with their talk pages. It makes only the checks that cost no request."""
-        pages = {page.state.title: page for page in current_pages(self.wiki, [*titles, *map(self.talk_title, titles)])}
+        found = current_pages(self.wiki, [*titles, *map(self.talk_title, titles)], self.wiki.batch_size)
+        pages = {page.state.title: page for page in found}
         return [self._with_talk(pages[title], pages) for title in titles if _is_article_page(pages.get(title))]
 
     def inspect(self, title: str, shutoff: Shutoff) -> tuple[CurrentPage, TalkPage] | None:
         """One article and its talk page, after every check that can forbid an edit.
 
-        The shut-off pages come with the same request. It takes up to two more, and others after a rename.
+        The shut-off pages come with the same request. Each history that was not read ahead takes one more.
         """
         talk_title = self.talk_title(title)
         snapshot = records.snapshot(self.wiki, [title, talk_title, *shutoff.titles], NOBOTS, logs_of=talk_title)
@@ -97,15 +105,19 @@ class PostHistory:
         # The section alone, so that an unclosed <s> further up is not taken for a rejection.
         return items_in(parse_html(parse_text(self.wiki, talk.title, own_section(text) or text).html))
 
-    def former_talk_titles(self, title: str) -> list[str]:
+    def former_talk_titles(self, title: str, newest: int) -> list[str]:
         """An article can be renamed without its talk page."""
-        return [self.talk_title(name) for name in former_titles(self.wiki, title)]
+        return [self.talk_title(name) for name in former_titles(self.wiki, title, self._edits_of(title, newest))]
 
     def any_opts_out(self, titles: Sequence[str]) -> bool:
         return any(
             self.optout.bars(page.revision.text) or self._includes_nobots(page.state.title)
             for page in current_pages(self.wiki, titles)
         )
+
+    def _edits_of(self, title: str, newest: int | None) -> list[PastEdit]:
+        known = self._read_ahead.get(title)
+        return known if known and known[-1].revision == newest else records.edits_of_page(self.wiki, title)
 
     def _includes_nobots(self, title: str) -> bool:
         return any(standing.uses_template for standing in records.standings(self.wiki, [title], NOBOTS).values())
@@ -144,18 +156,21 @@ class PostHistory:
         if standing.is_protected:
             return Skip.TALK_PROTECTED
         if talk.post:
-            return None if self._is_as_left(talk.post, self.own_edits_of(talk.title)) else Skip.POST_TOUCHED
+            own = self.own_edits_of(talk.title, talk.revision)
+            return None if self._is_as_left(talk.post, own) else Skip.POST_TOUCHED
         return self._barred_by_past(page, talk, snapshot)
 
     def _barred_by_past(self, page: CurrentPage, talk: TalkPage, snapshot: Snapshot) -> Skip | None:
         """Whether any page that has held this article's discussion forbids a first post."""
-        former = self.former_talk_titles(page.state.title) if page.has_history else []
+        former = self.former_talk_titles(page.state.title, page.revision.id) if page.has_history else []
         if self.any_opts_out(former):
             return Skip.OPTED_OUT
         logs = self._logs_through_moves({talk.title: snapshot.logged}, [*former, *snapshot.logged.moves])
         current = snapshot.pages.get(talk.title)
         for title in logs:
-            own = self.own_edits_of(title) if title != talk.title or (current and current.has_history) else []
+            if title == talk.title and not (current and current.has_history):
+                continue
+            own = self.own_edits_of(title, talk.revision)
             if own and not (self._may_return(own[-1]) and self._is_as_left(None, own)):
                 return Skip.POST_GONE
         # A deleted page's history cannot be read, so nobody can tell whether the bot had posted there.

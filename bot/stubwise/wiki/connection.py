@@ -126,7 +126,7 @@ class Wiki:
 
     @property
     def batch_size(self) -> int:
-        """How many titles one request may name. With their content it is 50 for everybody."""
+        """How many titles one request may name."""
         return 500 if "apihighlimits" in self.rights else 50
 
     @property

@@ -42,9 +42,9 @@ def batches[T](items: Iterable[T], size: int) -> Iterator[list[T]]:
         yield batch
 
 
-def current_pages(wiki: Wiki, titles: Iterable[str]) -> Iterator[CurrentPage]:
+def current_pages(wiki: Wiki, titles: Iterable[str], at_once: int = TEXTS_PER_REQUEST) -> Iterator[CurrentPage]:
     """Those of these pages that exist and hold wikitext, in any order. Redirects are not followed."""
-    for batch in batches(_askable(titles), TEXTS_PER_REQUEST):
+    for batch in batches(_askable(titles), at_once):
         for reply in wiki.query(titles=batch, prop="info|revisions", **WITH_TEXT):
             yield from pages_in(reply)
 

@@ -9,6 +9,7 @@ from stubwise.wiki.connection import Wiki
 from stubwise.wiki.reading import WITH_TEXT, CurrentPage, pages_in
 from stubwise.wikitext.dialect import is_legal_title
 
+EDIT_FIELDS = "ids|timestamp|user|comment|sha1"
 _LOGS = {"list": "logevents", "leprop": "type|timestamp|details", "lelimit": "max"}
 
 
@@ -20,6 +21,7 @@ class PastEdit:
     timestamp: str
     user: str | None  # None if it has been hidden
     summary: str | None
+    fingerprint: str | None = None  # of the text; None if that is hidden, or was not asked for
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,22 +49,23 @@ class Snapshot:
 
 def edits_of_page(wiki: Wiki, title: str) -> list[PastEdit]:
     """Oldest first."""
-    wanted = {"rvprop": "ids|timestamp|user|comment", "rvlimit": "max", "rvdir": "newer"}
+    wanted = {"rvprop": EDIT_FIELDS, "rvlimit": "max", "rvdir": "newer"}
     pages = (page for reply in wiki.query(titles=title, prop="revisions", **wanted) for page in reply.get("pages", ()))
-    return [_edit(title, entry) for page in pages for entry in page.get("revisions", ())]
+    return [past_edit(title, entry) for page in pages for entry in page.get("revisions", ())]
 
 
 def edits_of_user(wiki: Wiki, user: str, namespaces: Sequence[int], since: str | None = None) -> Iterator[PastEdit]:
     """Oldest first, under the titles that the pages have now."""
     wanted = {"ucprop": "ids|title|timestamp|comment", "uclimit": "max", "ucdir": "newer", "ucstart": since}
     for reply in wiki.query(list="usercontribs", ucuser=user, ucnamespace=namespaces, **wanted):
-        yield from (_edit(entry["title"], entry) for entry in reply.get("usercontribs", ()))
+        yield from (past_edit(entry["title"], entry) for entry in reply.get("usercontribs", ()))
 
 
-def _edit(title: str, entry: dict) -> PastEdit:
+def past_edit(title: str, entry: dict) -> PastEdit:
     user = None if entry.get("userhidden") else entry.get("user")
     summary = None if entry.get("commenthidden") else entry.get("comment", "")
-    return PastEdit(title, entry["revid"], entry.get("parentid", 0), entry["timestamp"], user, summary)
+    fingerprint = None if entry.get("sha1hidden") else entry.get("sha1")
+    return PastEdit(title, entry["revid"], entry.get("parentid", 0), entry["timestamp"], user, summary, fingerprint)
 
 
 def registration(wiki: Wiki, user: str) -> str:

@@ -72,6 +72,7 @@ def _list(work: Run, old_rows: list[Row], stubs: Sequence[str], only_these: bool
     titles = list(dict.fromkeys([*best, *(title for title in since if title in stubs or not only_these)]))
     pages = [(page, talk) for page, talk in history.read_pages(titles) if not page.state.is_redirect]
     listing.gone = set(titles) - {page.state.title for page, _ in pages}
+    history.read_ahead({page.state.title: page.revision.id for page, _ in pages if page.state.title not in since})
     cases = []
     for page, talk in pages:
         with work.editor.one_page(title := page.state.title):
@@ -87,7 +88,8 @@ def _enter(work: Run, listing: Listing, case: Case, since: int | None) -> None:
     title, history = case.article.title, work.history
     verdict = decide_listing(case, work.settings)
     is_new = since is None or title not in listing.renamed
-    if is_new and verdict is Action.OVERVIEW and history.any_opts_out(history.former_talk_titles(title)):
+    is_entering = is_new and verdict is Action.OVERVIEW
+    if is_entering and history.any_opts_out(history.former_talk_titles(title, case.revision)):
         verdict = Skip.OPTED_OUT
     if verdict is Skip.OPTED_OUT or work.cases.is_disambiguation(case.article):
         listing.gone.add(title)

@@ -54,13 +54,14 @@ def run(
         return
     members = [] if chosen else titles_on_wiki(wiki, replace(choice, categories=()), settings.depth)
 
-    def prepare() -> tuple[list[str], Recommender | None]:
+    def prepare() -> tuple[dict[str, int], Recommender | None]:
         with Corpus(data, create=True) as corpus:
             listed = crawl(
                 wiki, corpus, settings, progress, categories=choice.categories, titles=chosen, members=members
             ).stubs
             has_work = listed or history.post_edits or (overview and len(corpus))
-            return listed, fresh_recommender(corpus, settings, progress, options.jobs) if has_work else None
+            recommender = fresh_recommender(corpus, settings, progress, options.jobs) if has_work else None
+            return dict.fromkeys(listed, 0) | corpus.revision_ids(listed), recommender
 
     listed, recommender = with_repair(data, prepare, progress)
     if recommender is None:
@@ -74,14 +75,21 @@ def run(
 
 
 def _work_through(
-    work: Run, chosen: list[str], listed: list[str], overview: str | None, queue_folder: Path | None, progress: Progress
+    work: Run,
+    chosen: list[str],
+    listed: dict[str, int],
+    overview: str | None,
+    queue_folder: Path | None,
+    progress: Progress,
 ) -> None:
+    """`listed` has the selection's stubs, each with the revision that the crawl holds."""
     queue, budget = work.queue, work.settings.budget
     posted = {} if chosen or overview else work.history.post_edits
     posts, stubs = sorted(posted), chosen or [title for title in listed if title not in posted]
     everything = [*posts, *stubs]
     try:
-        due = chosen or [*queue.due(posts, budget), *queue.due(stubs, budget)]
+        unranked = stubs if overview else queue.unranked(stubs, listed)
+        due = chosen or [*queue.due(posts, budget), *queue.due(unranked, budget)]
         work.assess(due, decide_listing if overview else decide, progress)
         if queue_folder:
             queue.save(queue_folder)

@@ -22,9 +22,10 @@ from stubwise.post.policy.decisions import Action, Case, Skip, TalkPage, decide
 from stubwise.progress import Progress
 from stubwise.settings import Settings
 from stubwise.wiki.editing import Edit
-from stubwise.wiki.reading import TEXTS_PER_REQUEST, CurrentPage, batches
+from stubwise.wiki.reading import CurrentPage, batches
 
 UPKEEP_PRIORITY = 1000.0  # a priority that no stub reaches: the bot mends its old posts before it makes new ones
+READ_AHEAD = 50  # stubs: those of a default run
 WEEK = 7 * 24 * 3600  # seconds
 
 SETTLED_FOR = {
@@ -54,17 +55,26 @@ class Run:
         """Sets each title's priority in the work queue. One request reads many pages."""
         self.queue.turn += 1
         with progress("Looking over the stubs", len(titles)) as advance:
-            for batch in batches(titles, TEXTS_PER_REQUEST // 2):
-                found = {page.state.title: (page, talk) for page, talk in self.history.read_pages(batch)}
-                for title in batch:
-                    entry = self.queue.entries.setdefault(title, QueueEntry())
-                    entry.turn, entry.priority = self.queue.turn, 0.0
-                    with self.editor.one_page(title):
-                        if skip := self._assess(entry, *found[title], judge) if title in found else Skip.NO_ARTICLE:
-                            self.editor.summary.skipped[title] = skip
+            for batch in batches(titles, self.history.wiki.batch_size // 2):
+                self._assess_batch(batch, judge)
                 advance(len(batch))
 
-    def _assess(self, entry: QueueEntry, page: CurrentPage, talk: TalkPage, judge: Judge) -> Skip | None:
+    def _assess_batch(self, titles: Sequence[str], judge: Judge) -> list[Case]:
+        """Returns the cases that call for an edit."""
+        found = {page.state.title: (page, talk) for page, talk in self.history.read_pages(titles)}
+        cases = []
+        for title in titles:
+            entry = self.queue.entries.setdefault(title, QueueEntry())
+            entry.turn, entry.priority = self.queue.turn, 0.0
+            with self.editor.one_page(title):
+                outcome = self._assess(entry, *found[title], judge) if title in found else Skip.NO_ARTICLE
+                if isinstance(outcome, Skip):
+                    self.editor.summary.skipped[title] = outcome
+                else:
+                    cases.append(outcome)
+        return cases
+
+    def _assess(self, entry: QueueEntry, page: CurrentPage, talk: TalkPage, judge: Judge) -> Case | Skip:
         if judge is decide and entry.revision == page.revision.id and time.time() < entry.until:
             return Skip[entry.settled]
         entry.revision, entry.until = page.revision.id, 0.0
@@ -74,27 +84,26 @@ class Run:
             return verdict
         is_upkeep = verdict in (Action.UPDATE, Action.REMOVE)
         entry.priority = UPKEEP_PRIORITY if is_upkeep else shortlist.priority(case.shortlist)
-        return None
+        return case
 
     def visit(self, titles: Sequence[str]) -> None:
         waiting = iter(self.queue.waiting(titles))
-        while batch := list(islice(waiting, min(self.editor.room, TEXTS_PER_REQUEST // 2))):
-            if len(batch) > 1:
-                self._check_titles(batch)
-            for title in batch:
+        while batch := list(islice(waiting, min(self.editor.room, READ_AHEAD))):
+            for title in self._read_ahead(batch) if len(batch) > 1 else batch:
                 self.editor.visit(title, partial(self._plan, title))
                 entry = self.queue.entries[title]
                 entry.priority = 0.0
                 if (skip := self.editor.summary.skipped.get(title)) and skip in SETTLED_FOR:
                     entry.settled, entry.until = skip.name, time.time() + SETTLED_FOR[skip]
 
-    def _check_titles(self, batch: list[str]) -> None:
-        """Looks up the pages that these posts will name all at once, which spares each post two requests."""
-        cases = []
-        for page, talk in self.history.read_pages(batch):
-            with self.editor.one_page(page.state.title):
-                cases.append(self.cases.build(page, talk))
+    def _read_ahead(self, titles: list[str]) -> list[str]:
+        """Those that still call for an edit. The pages that their posts will name, and their past, are read at once."""
+        cases = self._assess_batch(titles, decide)
         self.cases.checked(cases)
+        articles = {case.article.title: case.revision for case in cases if not case.talk.post}
+        talk_pages = {case.talk.title: case.talk.revision for case in cases if case.talk.revision}
+        self.history.read_ahead(articles | talk_pages)
+        return [case.article.title for case in cases]
 
     def _plan(self, title: str) -> Plan:
         if not (found := self.history.inspect(title, self.editor.shutoff)):

@@ -1,7 +1,7 @@
 """The work queue that scheduled runs share. Losing its file costs only time: the wiki records what was posted."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import msgspec
@@ -13,6 +13,7 @@ log = logging.getLogger(__name__)
 
 FILE = "agenda.json"
 FORMAT = 1
+PRIORITY_LASTS = 10  # runs, after which a new model or new settings may have moved it
 
 
 class QueueEntry(msgspec.Struct, array_like=True):
@@ -32,6 +33,15 @@ class WorkQueue(msgspec.Struct, forbid_unknown_fields=True):
         """The `count` titles that were assessed longest ago, or never."""
         never = QueueEntry()
         return sorted(titles, key=lambda title: self.entries.get(title, never).turn)[:count]
+
+    def unranked(self, titles: Iterable[str], revisions: Mapping[str, int]) -> list[str]:
+        """Leaves out the titles that wait for an edit with a recent priority, for the revision that they still have."""
+        ranked = {
+            title
+            for title, entry in self.entries.items()
+            if entry.priority > 0 and entry.revision == revisions.get(title) and self.turn - entry.turn < PRIORITY_LASTS
+        }
+        return [title for title in titles if title not in ranked]
 
     def waiting(self, titles: Iterable[str]) -> list[str]:
         """The titles that wait for an edit, highest priority first."""

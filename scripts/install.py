@@ -18,12 +18,14 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from ctypes.util import find_library
+from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "stubwise"
+APT_LOCK = "apt.lock"  # scripts/test runs two installs at once, and apt takes one at a time
 
 PINS = ROOT / "constraints.txt"
 
@@ -138,7 +140,7 @@ def mediawiki() -> Path:
             raise MissingError(f"STUBWISE_MEDIAWIKI is {setting}, but that folder does not hold MediaWiki 1.43.")
         return Path(setting).resolve()
     folder = CACHE / "mediawiki"
-    with cache_lock():
+    with cache_lock(APT_LOCK):
         if not folder.exists():
             _unpack_mediawiki(folder)
     return folder
@@ -173,9 +175,9 @@ def node() -> None:
 
 
 @contextmanager
-def cache_lock() -> Iterator[None]:
+def cache_lock(name: str = "lock") -> Iterator[None]:
     CACHE.mkdir(parents=True, exist_ok=True)
-    with (CACHE / "lock").open("w") as file:
+    with (CACHE / name).open("w") as file:
         fcntl.flock(file, fcntl.LOCK_EX)
         yield
 
@@ -223,8 +225,14 @@ def _apt_install(what: str, *packages: str) -> None:
         raise MissingError(f"Ask an administrator to run: apt-get install {' '.join(packages)}")
     _say(f"Installing {' '.join(packages)}")
     apt = [*as_root, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
+    with cache_lock(APT_LOCK):
+        _update_once(*apt)
+        _run(*apt, "install", "--yes", "--no-install-recommends", *packages)
+
+
+@lru_cache
+def _update_once(*apt: str) -> None:
     _run(*apt, "update")
-    _run(*apt, "install", "--yes", "--no-install-recommends", *packages)
 
 
 def _unpack_mediawiki(folder: Path) -> None:

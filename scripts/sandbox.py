@@ -74,6 +74,24 @@ class Sandbox:
         wiki.configure(*([] if like else [f"$wgLanguageCode = {json.dumps(language)};"]), *settings)
         return wiki
 
+    def hand_over(self, archive: Path, *settings: str, **options: Any) -> Self:
+        """A new wiki on this one's server, which spares PHP a second of compiling. The old files go to `archive`."""
+        for path in list(self.folder.iterdir()):
+            if path.name != "server.log":
+                path.move_into(archive)
+        wiki = self.create(self.folder, *settings, **options)
+        wiki.url, wiki._server, self._server = self.url, self._server, None
+        self.stop()
+        return wiki
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether it is served, and has no connection open."""
+        if not self._server or self._server.poll() is not None:
+            return False
+        log = (self.folder / "server.log").read_text(errors="replace")
+        return log.count(" Accepted\n") == log.count(" Closing\n")
+
     def configure(self, *settings: str) -> None:
         """Adds lines to LocalSettings.php. They hold from the next request on."""
         with (self.folder / "settings.php").open("a") as file:

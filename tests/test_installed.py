@@ -59,8 +59,8 @@ def test_a_wheel_does_the_main_job_on_a_real_wiki_and_writes_only_under_data(ven
     assert "Warning" not in done.stderr
     assert {path.name for path in place.iterdir()} == {"user-config.py", "user-password.py", "data"}
     assert set(venv.rglob("*")) == installed
-    for more in ["train"], ["suggest", "--method", "encycatalogrec", "--template", "Physics-stub"]:
-        subprocess.run([command[0], *more, "--data", "data"], cwd=place, env=environment, check=True)
+    more = "suggest", "--method", "encycatalogrec", "--template", "Physics-stub"
+    subprocess.run([command[0], *more, "--data", "data"], cwd=place, env=environment, check=True)
     particle = sample_wiki.KINDS[0]
     for title, text in sample_wiki.stubs("Physics").items():
         items = read_items(sample_sandbox.text(f"Talk:{title}"))

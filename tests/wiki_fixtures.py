@@ -1,7 +1,6 @@
 """Real MediaWikis on loopback, and a real browser."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -24,13 +23,29 @@ def bot_login(no_login_of_the_developer: None, monkeypatch: pytest.MonkeyPatch) 
         monkeypatch.setenv(name, value)
 
 
+@pytest.fixture(scope="session")
+def used_wikis() -> Iterator[list[Sandbox]]:
+    """Those of earlier tests, still served."""
+    wikis: list[Sandbox] = []
+    yield wikis
+    for wiki in wikis:
+        wiki.stop()
+
+
 @pytest.fixture
-def make_wiki(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Callable[..., Sandbox]]:
+def make_wiki(tmp_path_factory: pytest.TempPathFactory, used_wikis: list[Sandbox]) -> Iterator[Callable[..., Sandbox]]:
     """`make_wiki(*settings, language="en", like=None)` starts a wiki that lasts for this test."""
-    with ExitStack() as wikis:
-        yield lambda *settings, **options: wikis.enter_context(
-            Sandbox.create(tmp_path_factory.mktemp("wiki"), *settings, **options)
-        )
+    made = []
+
+    def make(*settings: str, **options) -> Sandbox:
+        while used_wikis and not used_wikis[-1].is_idle:
+            used_wikis.pop().stop()  # a late request must not reach the next test's wiki
+        create = used_wikis.pop().hand_over if used_wikis else Sandbox.create
+        made.append(create(tmp_path_factory.mktemp("wiki"), *settings, **options).__enter__())
+        return made[-1]
+
+    yield make
+    used_wikis += made
 
 
 @pytest.fixture

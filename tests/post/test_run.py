@@ -383,9 +383,11 @@ def test_the_report_tells_what_editors_took_up(bot):
     assert f"took up 3 of {len(report['fates'])}" in bot.call("report").stdout
 
 
-def test_a_private_wiki_in_another_language_gets_the_operators_wording(make_wiki, sample_original, tmp_path):
+def test_a_private_wiki_in_another_language_gets_the_operators_wording(make_wiki, sample_original, crawled, tmp_path):
     wiki = make_wiki("$wgLanguageCode = 'de';", "$wgGroupPermissions['*']['read'] = false;", like=sample_original)
-    operator = Operator(wiki, tmp_path).set_up(extra='[wording]\nheading = "Vorschläge"\nsummary-post = "Ideen"')
+    operator = Operator(wiki, tmp_path / "data").set_up(
+        crawled, extra='[wording]\nheading = "Vorschläge"\nsummary-post = "Ideen"'
+    )
     assert operator.post(FIRST)["posted"] == [f"Diskussion:{FIRST}"]
     [post] = wiki.history(f"Talk:{FIRST}")
     assert post["text"].startswith("== Vorschläge ==")
@@ -475,7 +477,7 @@ def test_several_runs_among_editors_leave_no_duplicate_no_lost_edit_and_no_unwan
         [f"Talk:{retired}"],
     )
 
-    third = Operator(wiki, bot.data.with_name("after the loss")).set_up(tags=TAGS[:-1], extra="min_age = 0")
+    third = Operator(wiki, bot.data.with_name("after the loss")).set_up(crawled, tags=TAGS[:-1], extra="min_age = 0")
     assert third.post()["posted"]
     assert third.post()["edits"] == bot.post()["edits"] == []
 

@@ -11,8 +11,12 @@ from typer.testing import CliRunner
 from stubwise.cli.main import app
 from stubwise.corpus.store import Corpus
 from stubwise.recommend.loading import load_recommender
-from stubwise.settings import Settings
+from stubwise.recommend.suggestions import Options
+from stubwise.settings import Settings, load_settings
+from stubwise.wikitext.parser import parse
+from stubwise.worklist.assessing import SHOWN
 from stubwise.worklist.ranking import Assessment, Popularity, ranked
+from stubwise.worklist.tasks import tasks_of
 from tests import sample_wiki
 from tests.wiki_faults import on_action
 
@@ -47,6 +51,15 @@ def test_with_no_choice_every_stub_of_the_corpus_is_ranked(trained):
         linking = [article for article in articles if any(link.target == row["title"] for link in article.links)]
         assert int(row["inbound"]) == len(linking)
         assert "Decay" in row["task_sections"].split(" | ")
+
+
+def test_the_tasks_are_those_of_the_full_suggestions(talkative):
+    recommender = load_recommender(talkative, load_settings(talkative))
+    rows = stubs(talkative, *PHYSICS)
+    for row in rows:
+        article = parse(row["title"], PHYSICS[row["title"]], recommender.dialect)
+        assert row["tasks"] == tasks_of(recommender.suggest(article, Options(limit=SHOWN)))
+    assert {"sections", "links", "mentions", "inbound"} <= {kind for row in rows for kind in row["tasks"]}
 
 
 def test_stubs_are_filtered_by_task(trained):

@@ -82,7 +82,7 @@ class Recommender:
         read_together(queries)
         answers = [*map(self._blank_answer, queries)]
         for pipeline in PIPELINES:
-            if pipeline.kind not in options.kinds:
+            if pipeline.kind not in options.kinds or (options.bare and pipeline.name != pipeline.kind):
                 continue
             if method := self._method(pipeline, options.method):
                 scored = [self._by_method(pipeline, method, query, options) for query in queries]
@@ -99,7 +99,7 @@ class Recommender:
         found = unstacked(ranker(FeatureTable.stacked(tables)), tables) if ranker else starmap(pipeline.prior, batch)
         for (query, ids), scores, features in zip(batch, found, tables, strict=True):
             effects = partial(_effects, ranker, ids, features) if ranker and options.explain else None
-            scored = Scored(ids, scores, options.limit, effects=effects)
+            scored = Scored(ids, scores, options.limit, effects=effects, bare=options.bare)
             ranked.append(Ranked(query, scored, features).only((-scores).argsort(kind="stable")))
         return ranked
 

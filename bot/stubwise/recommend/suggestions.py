@@ -26,6 +26,7 @@ class Options:
     rejected_headings: frozenset[str] = frozenset()  # by editors: never suggested, under any synonym
     rejected_targets: frozenset[str] = frozenset()
     explain: bool = False  # whether each suggestion gets its `effects`
+    bare: bool = False  # enough to list the suggestions: no sources, and no reasons or places for sections and links
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,8 @@ REASONS = {
     "linked-here": "this article links it",
     "related": "on a related subject",
 }
+
+UNEXPLAINED = Evidence("related")
 
 
 @dataclass(frozen=True)

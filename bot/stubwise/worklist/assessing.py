@@ -44,7 +44,8 @@ class Job:
 
     def _assess(self, article: Article, recommender: Recommender) -> Assessment | None:
         """None if the stub does not pass the filter."""
-        suggestions = recommender.suggest(article, Options(limit=SEARCHED if self.wanted.headings else SHOWN))
+        options = Options(limit=SEARCHED if self.wanted.headings else SHOWN, bare=True)
+        suggestions = recommender.suggest(article, options)
         tasks = tasks_of(suggestions)
         if not self.wanted.passes(tasks):
             return None

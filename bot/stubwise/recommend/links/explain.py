@@ -11,7 +11,7 @@ from stubwise.recommend.languages.evidence import links_in_other_languages
 from stubwise.recommend.links.features import named_whole
 from stubwise.recommend.ranking.scored import Scored
 from stubwise.recommend.sections.synonyms import Synonyms
-from stubwise.recommend.suggestions import Evidence, LinkSuggestion, Suggestions
+from stubwise.recommend.suggestions import UNEXPLAINED, Evidence, LinkSuggestion, Suggestions
 
 PEERS = 12
 LINKERS_READ = 400
@@ -23,7 +23,9 @@ def explain(query: Query, scored: Scored, answer: Suggestions) -> Suggestions:
     if not len(pages):
         return answer
     titles = map(query.wiki.pages.title, pages)
-    found = zip(titles, _evidence(query, pages), _sections(query, pages, answer.outline), strict=True)
+    reasons = [UNEXPLAINED] * len(pages) if scored.bare else _evidence(query, pages)
+    sections = [None] * len(pages) if scored.bare else _sections(query, pages, answer.outline)
+    found = zip(titles, reasons, sections, strict=True)
     links = (
         LinkSuggestion(title, reason=evidence.sentence, evidence=evidence, section=section, **scored.fields(index))
         for index, (title, evidence, section) in enumerate(found)

@@ -19,6 +19,7 @@ class Scored:
     limit: int  # how many suggestions are wanted
     truths: Array | None = None  # None if the truth check did not run
     effects: Callable[[int], tuple[Effect, ...]] | None = None  # by id
+    bare: bool = False  # as in `Options`
 
     def __len__(self) -> int:
         return len(self.ids)

@@ -13,7 +13,7 @@ from stubwise.recommend.sections.filters import first_of_each, not_covered, not_
 from stubwise.recommend.sections.outline import arrange
 from stubwise.recommend.sections.synonyms import Synonyms
 from stubwise.recommend.sections.vetoes import not_vetoed
-from stubwise.recommend.suggestions import IN_OUTLINE, Evidence, SectionSuggestion, Suggestions
+from stubwise.recommend.suggestions import IN_OUTLINE, UNEXPLAINED, Evidence, SectionSuggestion, Suggestions
 
 PEERS = 20
 SUBSECTION_PEERS = 15
@@ -26,6 +26,10 @@ def explain(query: Query, scored: Scored, answer: Suggestions) -> Suggestions:
     scored = scored[first_of_each(same, scored.ids, np.zeros(same.shape[0], bool))][: scored.limit]
     if not len(scored):
         return answer
+    if scored.bare:
+        names = enumerate(headings.names[heading] for heading in scored.ids.tolist())
+        bare = (SectionSuggestion(name, reason="", evidence=UNEXPLAINED, **scored.fields(at)) for at, name in names)
+        return replace(answer, sections=tuple(bare))
     taken = np.zeros(same.shape[0], bool)
     taken[same.indices[entries(same, scored.ids)[1]]] = True
     similarity = exemplar_similarity(query)

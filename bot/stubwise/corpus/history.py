@@ -1,7 +1,7 @@
-"""Choosing which revisions to store: the unreverted ones, thinned to about one a month."""
+"""Choosing which revisions to store, the unreverted ones thinned to about one a month, and dates to wind back to."""
 
 from collections import deque
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from itertools import pairwise
 from typing import Protocol
@@ -48,6 +48,25 @@ def thinned[E: RevisionInfo](edits: Iterable[E]) -> list[E]:
             del months[_first_to_drop(sorted(months))]
     kept = sorted(months.values(), key=age)
     return kept if first is None or age(first) == age(kept[0]) else [first, *kept]
+
+
+def date_after(timestamps: Mapping[str, Sequence[str]], edits_before: float, articles_before: float) -> str | None:
+    """The start of a month with about these shares before it. None if no article was edited after that."""
+    edits = sorted(stamp for stamps in timestamps.values() for stamp in stamps[1:])
+    if not edits:
+        return None
+    births = sorted(stamps[0] for stamps in timestamps.values())
+    date = _month(edits[int(edits_before * len(edits))])
+    born = births[int(articles_before * len(births))]
+    if date < born:
+        date = _month(born, later=1)
+    return date if date < edits[-1] else None
+
+
+def _month(timestamp: str, later: int = 0) -> str:
+    """The corpus keeps each month's last revision, so this is a moment of which it knows every page's text."""
+    year, month = divmod(int(timestamp[:4]) * 12 + int(timestamp[5:7]) - 1 + later, 12)
+    return f"{year:04}-{month + 1:02}-01T00:00:00Z"
 
 
 def _first_to_drop(months: list[str]) -> str:

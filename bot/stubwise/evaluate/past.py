@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 
 from filelock import FileLock, Timeout
 
+from stubwise.corpus.history import date_after
 from stubwise.corpus.store import Corpus
 from stubwise.progress import Progress, silent
 
@@ -20,21 +21,7 @@ _SCRATCH, _LOCK = ".evaluate-", "stubwise-scratch.lock"  # the lock also marks t
 
 def default_date(timestamps: Mapping[str, Sequence[str]]) -> str | None:
     """The start of a month that has most edits and articles before it. None if no article was edited after that."""
-    edits = sorted(stamp for stamps in timestamps.values() for stamp in stamps[1:])
-    if not edits:
-        return None
-    births = sorted(stamps[0] for stamps in timestamps.values())
-    date = _month(edits[int(EDITS_BEFORE * len(edits))])
-    born = births[int(ARTICLES_BEFORE * len(births))]
-    if date < born:
-        date = _month(born, later=1)
-    return date if date < edits[-1] else None
-
-
-def _month(timestamp: str, later: int = 0) -> str:
-    """The corpus keeps each month's last revision, so this is a moment of which it knows every page's text."""
-    year, month = divmod(int(timestamp[:4]) * 12 + int(timestamp[5:7]) - 1 + later, 12)
-    return f"{year:04}-{month + 1:02}-01T00:00:00Z"
+    return date_after(timestamps, EDITS_BEFORE, ARTICLES_BEFORE)
 
 
 def copy_past(

@@ -7,11 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from stubwise.recommend.arrays import Array, among, best, entries, occurrences
-from stubwise.recommend.inbound.candidates import linked_rows
+from stubwise.recommend.arrays import Array, among, entries, occurrences
+from stubwise.recommend.inbound.candidates import linked_rows, neighbours, worded
 from stubwise.recommend.index.query import Query, per_query
 from stubwise.recommend.index.texts import StoredPage
-from stubwise.recommend.links.candidates import naming
 from stubwise.recommend.mentions.explain import CONTEXT, as_link
 from stubwise.recommend.naming.index import users
 from stubwise.recommend.naming.occurrences import Occurrence, links_to_subject, plain_names, read_pages
@@ -23,6 +22,7 @@ from stubwise.wikitext.excerpts import around
 
 READ = 5  # articles, of those that may name the subject
 PEERS = 12
+LINKERS_READ = 500  # of each
 
 
 class Naming(NamedTuple):
@@ -35,7 +35,7 @@ def explain(query: Query, scored: Scored, answer: Suggestions) -> Suggestions:
     rows = scored.ids[: scored.limit]
     if not len(rows):
         return answer
-    named, titles = namings(query, rows), [*map(query.wiki.title, rows)]
+    named, titles = namings(query, rows), [*map(query.whole.title, rows)]
     revisions, inbound = query.texts.revisions(titles), []
     for index, (row, title, evidence) in enumerate(zip(rows.tolist(), titles, _evidence(query, rows), strict=True)):
         words = _words(query, named[row]) if row in named else {"revision": revisions.get(title, 0)}
@@ -47,10 +47,11 @@ def explain(query: Query, scored: Scored, answer: Suggestions) -> Suggestions:
 def namings(query: Query, rows: Array) -> dict[int, Naming]:
     """For the best few sources, the first words that surely name the subject and can take a link."""
     done = _namings_so_far(query)
-    may_name = rows[np.isin(rows, users(query).rows) | ((query.row < 0) & (naming(query)[rows] > 0))]
+    may_name = rows[among(rows, np.sort(np.append(users(query).rows, worded(query).ids)))]
     unread = np.array([row for row in may_name.tolist() if row not in done][: READ - len(done)], int)
     for row, page in read_pages(query, unread).items():
-        places = (one for one in plain_names(query, page.article) if means_subject(query, row, page.article, one))
+        nearness = float(query.nearness(np.array([row]))[0])
+        places = (one for one in plain_names(query, page.article) if means_subject(query, nearness, page.article, one))
         first = next(filter(None, (_in_wikitext(page, one) for one in places)), None)
         done[row] = None if links_to_subject(query, page.article) else first  # it may have, since training
     return {row: found for row, found in done.items() if found}
@@ -86,8 +87,8 @@ def _words(query: Query, named: Naming) -> dict[str, Any]:
 
 def peers_linked(query: Query, rows: Array) -> tuple[Array, int]:
     """How many of the most similar articles each source links, and of how many."""
-    wiki, peers = query.wiki, best(query.same_subject, PEERS)
-    linkers = wiki.backlinks.indices[entries(wiki.backlinks, wiki.page_ids[peers])[1]]
+    wiki, peers = query.whole, neighbours(query).rows[:PEERS]
+    linkers = wiki.backlinks.indices[entries(wiki.backlinks, wiki.page_ids[peers], LINKERS_READ)[1]]
     return occurrences(rows, linkers), len(peers)
 
 

@@ -1,139 +1,88 @@
-"""What speaks for and against an article coming to link the query."""
+"""What speaks for and against an article coming to link the query.
 
-from functools import wraps
+Signs that overlap are also given as their product: either says much, and both say little more. The prior, being linear,
+could not tell that otherwise.
+"""
 
 import numpy as np
 
-from stubwise.recommend.arrays import Array, among, best, entries, highest, locate, mean_of_best, means
-from stubwise.recommend.inbound.candidates import linked_rows, siblings, vote
-from stubwise.recommend.index.query import Query, per_query
+from stubwise.recommend.arrays import Array, among, lengths
+from stubwise.recommend.inbound.candidates import linked_rows, main_articles, name_rarity, siblings, vote
+from stubwise.recommend.index.query import Query, blend
 from stubwise.recommend.index.titles import TitleWords
-from stubwise.recommend.links.candidates import naming, title_stems
-from stubwise.recommend.naming.index import AGAIN, CAPITAL, IN_LEAD, INFLECTED, users
-from stubwise.recommend.naming.names import Origin
-from stubwise.recommend.ranking.features import FeatureGroup, Features, logged
+from stubwise.recommend.links.candidates import title_stems
+from stubwise.recommend.ranking.features import Features, logged
+from stubwise.recommend.text.fields import SUBJECT
 
-LINKS_READ = 100  # of each candidate
-
-
-def _kept(group: FeatureGroup) -> FeatureGroup:
-    """The prior is made of features too, so these are asked for twice."""
-    results = per_query(lambda query: dict[bytes, Features]())
-
-    @wraps(group)
-    def cached(query: Query, rows: Array) -> Features:
-        if (key := rows.tobytes()) not in results(query):
-            results(query)[key] = group(query, rows)
-        return results(query)[key]
-
-    return cached
+SENTENCE = 100  # characters of prose
 
 
-@_kept
 def named(query: Query, rows: Array) -> Features:
-    """Whether the source uses a name of the subject, and how."""
-    found = users(query)
-    bits = {"again": AGAIN, "inflected": INFLECTED, "in lead": IN_LEAD, "capital": CAPITAL}
+    """Whether the source uses a name of the subject, and how rare the name is."""
+    rarity = name_rarity(query).support_for(rows)
+    return {"any": rarity > 0, "rarity": rarity, "and linked": (rarity > 0) & among(rows, linked_rows(query))}
+
+
+def similarity(query: Query, rows: Array) -> Features:
+    fields, wiki = query.similarities_to(rows), query.whole
+    near = np.sqrt(blend(SUBJECT, fields))
     return {
-        **{origin.name.lower(): _of_users(query, rows, found.rarity * (found.origins == origin)) for origin in Origin},
-        **{name: _of_users(query, rows, 1.0 * (found.bits & bit > 0)) for name, bit in bits.items()},
-        "any": _of_users(query, rows, np.ones(len(found.rows))),
-        "near": _of_users(query, rows, np.sqrt(found.rarity * query.same_subject[found.rows])),
-        "users": np.log1p(len(found.rows)),
-        "title's words": logged(naming(query)[rows]),
+        "subject": near,
+        "text": np.sqrt(fields.text),
+        "text rank": _log_rank(fields.text),
+        "categories": fields.categories,
+        "categories rank": _log_rank(fields.categories),
+        "and linked": near * among(rows, linked_rows(query)),
+        "and size": near * np.log1p(wiki.sizes[rows] / SENTENCE),
+        "and links": near * np.log1p(lengths(wiki.links, rows)),
     }
 
 
-@_kept
-def similarity(query: Query, rows: Array) -> Features:
-    fields = query.similarities._asdict() | {"subject": query.same_subject}
-    features = {name: logged(values[rows]) for name, values in fields.items()}
-    for name in ("subject", "text", "links", "categories"):
-        top = fields[name][best(fields[name], 50)]
-        features[f"{name} rank"] = np.log1p((-top).searchsorted(-fields[name][rows] + 1e-6))
-        features[f"{name} against best"] = fields[name][rows] / (top[:3].sum() / 3 + 0.01)
-    return features
-
-
-@_kept
 def votes(query: Query, rows: Array) -> Features:
     """The share of each group of neighbours that the source links."""
-    return {name: logged(shares) for name, shares in vote(query).shares(rows).items()}
+    shares = {name: np.sqrt(share) for name, share in vote(query).shares(rows).items()}
+    return shares | {
+        "and linked": shares["subject"] * among(rows, linked_rows(query)),
+        "and has linkers": shares["subject"] * np.log1p(len(query.linkers)),
+    }
 
 
-@_kept
 def graph(query: Query, rows: Array) -> Features:
-    """How the source stands to the query's own links and linkers."""
-    wiki, count = query.wiki, len(rows)
-    owners, found = entries(wiki.links, rows, LINKS_READ)
-    pages = wiki.links.indices[found]
-    targets = wiki.rows[pages]
-    alike = query.same_subject[targets] * (targets >= 0)
-    shared = among(pages, query.linked) / np.log(wiki.inlinks(pages) + 2) ** 2
+    """Whether the query links the source, which may link back, and whether its linkers do."""
+    is_linked = among(rows, linked_rows(query))
     return {
-        "linked": among(rows, linked_rows(query)),
-        "linked by linkers": np.log1p(np.bincount(siblings(query), minlength=len(wiki))[rows]),
-        "links linkers": np.log1p(np.bincount(owners, among(targets, np.sort(query.linkers)), count)),
-        "shared links": np.bincount(owners, shared, count),
-        "rarest shared link": highest(owners, shared, count),
-        "targets' best similarity": logged(highest(owners, alike, count)),
-        "targets' mean similarity": logged(means(owners, alike, count)),
+        "linked": is_linked,
+        "linked by many": is_linked * np.log1p(query.whole.inlinks(query.whole.page_ids[rows])),
+        "linked and has linkers": is_linked * np.log1p(len(query.linkers)),
+        "sibling": logged(siblings(query).support_for(rows)),
     }
-
-
-@_kept
-def return_link(query: Query, rows: Array) -> Features:
-    """Whether the query links the source, how early, and how likely the source is to return a link."""
-    pages, is_linked = query.wiki.page_ids[rows], among(rows, linked_rows(query))
-    own = query.wiki.pages.ids(link.target for link in query.article.links[:LINKS_READ] if link.at >= 0)
-    rate, linkers = return_rate(query, rows), query.backlink_similarity(pages, subject=query.same_subject)
-    return {
-        "early": ((pages[:, None] == own) / np.sqrt(np.arange(len(own)) + 1)).max(axis=1, initial=0),
-        "seldom linked": is_linked / np.sqrt(query.inlinks(pages) + 1),
-        "rate": rate,
-        "expected": is_linked * rate,
-        "linkers' similarity": logged(linkers["linkers' best subject"]),
-    }
-
-
-def return_rate(query: Query, rows: Array) -> Array:
-    """Of the articles like the query that link a source, the share that it links back, as a district does its towns."""
-    wiki, count = query.wiki, len(rows)
-    linking, back = entries(wiki.backlinks, wiki.page_ids[rows], LINKS_READ)
-    owners, out = entries(wiki.links, rows, 3 * LINKS_READ)
-    linkers, targets = wiki.backlinks.indices[back], wiki.rows[wiki.links.indices[out]]
-    returned = among(linking * len(wiki) + linkers, np.sort((owners * len(wiki) + targets)[targets >= 0]))
-    alike = query.same_type[linkers] ** 2
-    return np.bincount(linking, alike * returned, count) / (np.bincount(linking, alike, count) + 0.05)
 
 
 def titles(query: Query, rows: Array) -> Features:
-    """How much of the source's title is in the query."""
-    words, pages = query.tables[TitleWords], query.wiki.page_ids[rows]
-    within = {"title": title_stems(query), "text": query.terms.text, "categories": query.terms.categories}
-    return {name: words.shared(pages, stems)[1] for name, stems in within.items()}
+    """How much of the source's title is in the query's, and whether it names one of the query's categories."""
+    return {
+        "shared": query.tables[TitleWords].shared(query.whole.page_ids[rows], title_stems(query))[1],
+        "main article": among(rows, main_articles(query).ids),
+    }
 
 
 def source(query: Query, rows: Array) -> Features:
-    wiki = query.wiki
+    wiki = query.whole
     return {
-        "size": np.log1p(wiki.sizes[rows]),
-        "links": np.log1p(wiki.links.indptr[rows + 1] - wiki.links.indptr[rows]),
-        "inlinks": np.log1p(wiki.inlinks(wiki.page_ids[rows])),
+        "size": np.log1p(wiki.sizes[rows] / SENTENCE),
+        "links": np.log1p(lengths(wiki.links, rows)),
+        "recency": wiki.recency[rows],
         "list": wiki.pages.lists[wiki.page_ids[rows]],
     }
 
 
 def subject(query: Query, rows: Array) -> Features:
-    return {
-        "linkers": np.log1p(len(query.linkers)),
-        "links": np.log1p(len(query.linked)),
-        "closeness": mean_of_best(query.same_subject, 5),
-    }
+    return {"linkers": np.log1p(len(query.linkers)), "links": np.log1p(len(query.linked))}
 
 
-def _of_users(query: Query, rows: Array, values: Array) -> Array:
-    """For each row, the highest value among its entries in `users`."""
-    order = rows.argsort()
-    places = locate(rows[order], users(query).rows)
-    return highest(order[places[places >= 0]], values[places >= 0], len(rows))
+def _log_rank(values: Array) -> Array:
+    """Among the candidates. Those that tie share the worst of their ranks."""
+    return np.log(len(values) + 1 - np.sort(values).searchsorted(values))
+
+
+GROUPS = (named, similarity, votes, graph, titles, source, subject)

@@ -5,10 +5,10 @@ from stubwise.recommend.anchors.inflections import Inflections
 from stubwise.recommend.inbound import candidates, features, filters
 from stubwise.recommend.inbound.explain import explain
 from stubwise.recommend.inbound.past import later_links
-from stubwise.recommend.inbound.prior import prior
+from stubwise.recommend.inbound.prior import chances
 from stubwise.recommend.index.titles import TitleWords
 from stubwise.recommend.naming.index import NameIndex
-from stubwise.recommend.ranking.pipeline import Pipeline, Training
+from stubwise.recommend.ranking.pipeline import FeaturePrior, Pipeline, Training
 from stubwise.recommend.ranking.ranker import Boosting
 from stubwise.recommend.suggestions import Kind
 
@@ -21,27 +21,20 @@ INBOUND = Pipeline(
     tables=(NameIndex, TitleWords, Inflections, AnchorDictionary),
     generators=(
         candidates.namers,
+        candidates.worded,
         candidates.similar,
         candidates.linked,
         candidates.linking_neighbours,
-        candidates.near_linkers,
+        candidates.siblings,
+        candidates.main_articles,
     ),
     filters=(candidates.is_article, candidates.not_linking_yet),
-    name_of=lambda query, row: query.wiki.title(row),
+    name_of=lambda query, row: query.whole.title(row),
     most=100,
-    prior=prior,
-    features=(
-        features.named,
-        features.similarity,
-        features.votes,
-        features.graph,
-        features.return_link,
-        features.titles,
-        features.source,
-        features.subject,
-    ),
+    prior=FeaturePrior(features.GROUPS, chances),
+    features=features.GROUPS,
     training=Training(own_examples=later_links, boosting=lambda tables: BOOSTING),
     display_filters=(filters.has_grounds,),
-    min_score=0.02,
+    min_score=0.05,
     explain=explain,
 )

@@ -2,21 +2,26 @@
 
 The answer lies in the other articles: in their links, their words and their length. Leaving the example itself out of
 the index would hide none of that. So the examples get a small index of their own, of the wiki before the links came.
+
+A corpus without history gives no examples. Links that are taken out of today's text are no stand-in: their sources are
+long and well linked, which those of new links often are not, and in the backtest they teach less than nothing.
 """
 
-import random
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 
 import numpy as np
-from msgspec.structs import replace
 
-from stubwise.corpus.pages import as_it_stood, pack_article, unpack_article
+from stubwise.corpus.history import date_after
+from stubwise.corpus.pages import as_it_stood, unpack_article
 from stubwise.corpus.store import Corpus
 from stubwise.recommend.anchors.dictionary import AnchorDictionary
 from stubwise.recommend.anchors.inflections import Inflections
 from stubwise.recommend.arrays import MISSING, Array, row
+from stubwise.recommend.index.graph import recency_of
 from stubwise.recommend.index.pages import Pages
 from stubwise.recommend.index.sample import ArticleSample, subsample
 from stubwise.recommend.index.tables import Learner, Table
@@ -26,13 +31,11 @@ from stubwise.recommend.naming.index import NameIndex
 from stubwise.recommend.ranking.examples import OwnExamples
 from stubwise.wikitext.article import Article
 
-MOST_ARTICLES = 5000  # in the examples' index, however large the wiki
-MOST_EXAMPLES = 1200
-ENOUGH_EXAMPLES = 100  # from the history; with fewer, links are taken out instead
+MOST_ARTICLES = 3000  # in the examples' index, however large the wiki
+MOST_EXAMPLES = 600
 EDITS_BEFORE, ARTICLES_BEFORE = 0.5, 0.9  # the least shares in the examples' index: late is most like the future
-FEW_LINKERS = 20  # an article with more is no example
-TAKEN_OUT = 0.7  # the chance that a link to an example is taken out
-WORDS_STAY = 0.3  # and that its words then stay: most links come with a new sentence
+FEW_LINKERS = 12  # an article with more today is no example
+OF_ONE_SOURCE = 3  # examples. A list that was filled in one edit is one decision, however long
 
 
 @dataclass(frozen=True)
@@ -46,58 +49,42 @@ class _Versions(ArticleSample):
 
 
 def later_links(source: Learner) -> OwnExamples:
-    """From the history if it shows enough of them. Otherwise today's links are taken out, and stand in."""
-    if cutoff := _cutoff(source):
-        titles = [
-            title for title, stamps in source.corpus.timestamps(source.sample.titles).items() if stamps[0] <= cutoff
-        ]
-        subjects, around = _neighbourhood(source, titles)
-        examples = _examples(source, _versions(source, around, partial(_at, source, cutoff)), subjects)
-        if len(examples.answers) >= ENOUGH_EXAMPLES:
-            return examples
-    subjects, around = _neighbourhood(source, source.sample.titles, short_only=True)
-    chosen = frozenset(subjects[:MOST_EXAMPLES])
-    return _examples(source, _versions(source, around, partial(_without_links, source, chosen)), subjects)
-
-
-def _cutoff(source: Learner) -> str | None:
-    histories = source.corpus.timestamps(source.sample.titles).values()
-    edits, births = sorted(stamp for one in histories for stamp in one[1:]), sorted(one[0] for one in histories)
-    if len(edits) < ENOUGH_EXAMPLES:
-        return None
-    return max(edits[int(EDITS_BEFORE * len(edits))], births[int(ARTICLES_BEFORE * len(births))])
+    sample = source.sample
+    stamps = source.corpus.timestamps(sample.titles)
+    cutoff = date_after(stamps, EDITS_BEFORE, ARTICLES_BEFORE) or ""
+    older = {title: dates for title, dates in stamps.items() if dates[0] <= cutoff}
+    edited = {title for title, dates in older.items() if dates[-1] > cutoff}
+    subjects, around = _neighbourhood(source[WikiIndex], set(older), edited)
+    if not subjects:
+        return OwnExamples(source, sample, {})
+    chunks = sample.workers.chunks("Winding links back", partial(_at, source, cutoff), around)
+    packed = dict(one for chunk in chunks for one in chunk)
+    versions = _Versions(sample.data, list(packed), sample.workers, packed)
+    past = _tables(source, versions, [max(date for date in older[title] if date <= cutoff) for title in packed])
+    answers = islice(_gains(past[WikiIndex], source[WikiIndex], subjects), MOST_EXAMPLES)
+    return OwnExamples(past, versions, dict(answers))
 
 
 def _row(wiki: WikiIndex, title: str) -> int:
-    return MISSING if (page := wiki.pages.id(title)) == MISSING else int(wiki.rows[page])
+    return int(wiki.rows[wiki.pages.id(title)])
 
 
 def _linkers(wiki: WikiIndex, title: str) -> list[str]:
-    page = wiki.pages.id(title)
-    return [*map(wiki.title, wiki.backlinks.indices[row(wiki.backlinks, page)])]
+    return [*map(wiki.title, wiki.backlinks.indices[row(wiki.backlinks, wiki.pages.id(title))])]
 
 
-def _neighbourhood(source: Learner, titles: Sequence[str], *, short_only: bool = False) -> tuple[list[str], list[str]]:
-    """Of these articles, those that may be examples; and those to index, which include the others' linkers."""
-    wiki, allowed = source[WikiIndex], set(titles).intersection(source.sample.titles)
-    inlinks = wiki.inlinks(wiki.page_ids)
-    suitable = wiki.pages.linkable[wiki.page_ids] & (inlinks > 0) & (inlinks <= FEW_LINKERS)
-    rows = np.random.default_rng(0).permutation(np.flatnonzero(suitable & ~(short_only & wiki.finished)))
+def _neighbourhood(wiki: WikiIndex, older: set[str], edited: set[str]) -> tuple[list[str], list[str]]:
+    """Of the older articles, those that may have gained a link; and those to index, which include their linkers."""
+    inlinks = wiki.whole.inlinks(wiki.page_ids)
+    suitable = wiki.pages.linkable[wiki.page_ids] & (inlinks > 0) & (inlinks <= FEW_LINKERS) & bool(edited)
     subjects, around = [], set[str]()
-    for title in filter(allowed.__contains__, map(wiki.title, rows)):
-        if len(allowed) > MOST_ARTICLES and len(around) > MOST_ARTICLES / 2:
+    for title in map(wiki.title, np.random.default_rng(0).permutation(np.flatnonzero(suitable))):
+        if len(around) > 0.8 * MOST_ARTICLES:
             break
-        subjects.append(title)
-        around |= allowed.intersection([title, *_linkers(wiki, title)])
-    return subjects, sorted([*around, *subsample(sorted(allowed - around), MOST_ARTICLES - len(around))])
-
-
-def _versions(
-    source: Learner, titles: list[str], read: Callable[[Sequence[str]], list[tuple[str, bytes]]]
-) -> _Versions:
-    sample = source.sample
-    packed = dict(one for chunk in sample.workers.chunks("Winding links back", read, titles) for one in chunk)
-    return _Versions(sample.data, list(packed), sample.workers, packed)
+        if title in older and edited.intersection(linkers := _linkers(wiki, title)):
+            subjects.append(title)
+            around |= older.intersection([title, *linkers])
+    return subjects, sorted([*around, *subsample(sorted(older - around), MOST_ARTICLES - len(around))])
 
 
 def _at(source: Learner, cutoff: str, titles: Sequence[str]) -> list[tuple[str, bytes]]:
@@ -106,35 +93,25 @@ def _at(source: Learner, cutoff: str, titles: Sequence[str]) -> list[tuple[str, 
         return [(page.title, page.article) for page in pages if page and page.article]
 
 
-def _without_links(source: Learner, subjects: frozenset[str], titles: Sequence[str]) -> list[tuple[str, bytes]]:
-    resolve, found = source[WikiIndex].pages.resolve, []
-    with Corpus(source.sample.data) as corpus:
-        articles = list(corpus.articles(titles))
-    for article in articles:
-        chance, prose = random.Random(article.title), article.prose
-        linked = sorted({link.target for link in article.links if resolve(link.target) in subjects})
-        gone = {target for target in linked if chance.random() < TAKEN_OUT}
-        for target in sorted(gone):
-            if chance.random() >= WORDS_STAY:
-                for words in {link.anchor for link in article.links if link.target == target}:
-                    prose = prose.replace(words, " " * len(words))
-        links = [link for link in article.links if link.target not in gone]
-        found.append((article.title, pack_article(replace(article, prose=prose, links=links))))
-    return found
-
-
-def _examples(source: Learner, versions: _Versions, subjects: list[str]) -> OwnExamples:
-    """A subject that gained no link is left out: a score is the chance given that editors do link it."""
-    if not versions.titles or not subjects:
-        return OwnExamples(source, versions, {})
-    language: list[Table] = [source[Inflections], source[AnchorDictionary]]  # read only for endings and particles
-    past = Learner(source.corpus, versions, source.conventions, [*language, source[Pages], source[TitleWords]])
-    wiki, answers = past[WikiIndex], dict[str, Array]()
-    for title in subjects:
-        own = _row(wiki, title)
-        if own != MISSING and not wiki.finished[own] and len(answers) < MOST_EXAMPLES:
-            new = set(_linkers(source[WikiIndex], title)) - {title, *_linkers(wiki, title)}
-            if rows := [found for linker in sorted(new) if (found := _row(wiki, linker)) != MISSING]:
-                answers[title] = np.array(rows)
+def _tables(source: Learner, versions: _Versions, dates: list[str]) -> Learner:
+    """Today's titles, endings and particles serve, since they say nothing of who links whom."""
+    shared: list[Table] = [source[Inflections], source[AnchorDictionary], source[Pages], source[TitleWords]]
+    wiki = Learner(source.corpus, versions, source.conventions, shared)[WikiIndex]
+    recency = recency_of(np.array(dates))  # the corpus's own dates would show which articles were edited later
+    wiki = replace(wiki, recency=recency, whole=replace(wiki.whole, recency=recency))
+    past = Learner(source.corpus, versions, source.conventions, [*shared, wiki])
     past[NameIndex]  # now, so that the processes that label the examples share it
-    return OwnExamples(past, versions, answers)
+    return past
+
+
+def _gains(then: WikiIndex, now: WikiIndex, subjects: list[str]) -> Iterator[tuple[str, Array]]:
+    """A subject that gained no link is left out: a score is the chance given that editors do link it."""
+    used = Counter[int]()
+    for title in subjects:
+        own = _row(then, title)
+        if own != MISSING and not then.finished[own]:
+            new = sorted(set(_linkers(now, title)) - {title, *_linkers(then, title)})
+            rows = [found for linker in new if (found := _row(then, linker)) != MISSING]
+            if any(used[found] < OF_ONE_SOURCE for found in rows):
+                used.update(rows)
+                yield title, np.array(rows)

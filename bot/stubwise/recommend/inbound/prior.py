@@ -2,35 +2,44 @@
 
 import numpy as np
 
-from stubwise.recommend.arrays import Array, logistic
-from stubwise.recommend.inbound import features
-from stubwise.recommend.index.query import Query
-from stubwise.recommend.ranking.features import compute
+from stubwise.recommend.arrays import Array
+from stubwise.recommend.ranking.features import FeatureTable
 
 # One wiki's history is a few campaigns by a few editors, and the next will differ. So the ranker starts from what held
-# in three: a regression on the later links of Veps Wikipedia, from 2013 and from 2016, and of the IndieWeb wiki.
-BIAS = 0.01
+# in many: a softmax regression on Veps Wikipedia and the IndieWeb wiki. Its examples were the links that came after
+# eight dates, and each source counted the same, however many links it added.
 WEIGHTS = {
-    "named: near": 1.3,
-    "named: title": 2.1,
-    "named: title's words": 0.14,
-    "similarity: text": 0.26,
-    "similarity: text rank": -0.41,
-    "similarity: categories rank": -0.17,
-    "similarity: links against best": 0.48,
-    "votes: subject": 0.15,
-    "graph: linked": 2.0,
-    "graph: linked by linkers": 0.91,
-    "graph: links linkers": 0.59,
-    "graph: targets' mean similarity": 0.22,
-    "return_link: linkers' similarity": 0.25,
-    "return_link: expected": -0.11,
-    "return_link: seldom linked": 1.1,
-    "source: list": 1.7,
+    "named: any": 0.4,
+    "named: rarity": 3.1,
+    "named: and linked": -1.46,
+    "similarity: subject": 4.47,
+    "similarity: text": 2.43,
+    "similarity: text rank": -0.18,
+    "similarity: categories": -1.67,
+    "similarity: categories rank": -0.43,
+    "similarity: and linked": -4.92,
+    "similarity: and size": -1.0,
+    "similarity: and links": 0.75,
+    "votes: subject": 3.41,
+    "votes: text": 3.04,
+    "votes: seldom linked": 3.24,
+    "votes: and linked": -3.95,
+    "votes: and has linkers": -2.15,
+    "graph: linked": 6.37,
+    "graph: linked by many": -0.45,
+    "graph: linked and has linkers": -0.79,
+    "graph: sibling": 0.4,
+    "titles: shared": 0.44,
+    "titles: main article": 0.98,
+    "source: size": 0.46,
+    "source: links": -0.45,
+    "source: recency": 0.33,
 }
-_GROUPS = (features.named, features.similarity, features.votes, features.graph, features.return_link, features.source)
+NEW_LINKS = 1.3  # that a page gets from the candidates, if it gets any
 
 
-def prior(query: Query, rows: Array) -> Array:
-    found = compute(_GROUPS, query, rows)
-    return logistic(np.full(len(rows), BIAS) + sum(weight * found[name] for name, weight in WEIGHTS.items()))
+def chances(features: FeatureTable) -> Array:
+    """The new links are shared out among the candidates, and each has the chance of getting at least one."""
+    merits = features.columns([*WEIGHTS]) @ np.array([*WEIGHTS.values()])
+    odds = np.exp(merits - merits.max(initial=0))
+    return 1 - np.exp(-NEW_LINKS * odds / odds.sum())

@@ -142,5 +142,9 @@ def _recency(sample: ArticleSample) -> Array:
         return np.array([stamps[title][-1] for title in titles], "S20")
 
     parts = (sample.workers.chunks("Reading dates", read, part, 20_000) for part in (sample.titles, sample.outside))
-    edited = np.concatenate([*chain.from_iterable(parts)])
+    return recency_of(np.concatenate([*chain.from_iterable(parts)]))
+
+
+def recency_of(edited: Array) -> Array:
+    """From each article's last timestamp."""
     return (np.sort(edited).searchsorted(edited, "right") / len(edited)).astype(np.float32)

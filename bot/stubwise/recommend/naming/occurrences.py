@@ -36,7 +36,7 @@ class Occurrence(NamedTuple):
 
 def read_pages(query: Query, rows: Array) -> dict[int, StoredPage]:
     """By row, in the order given."""
-    titles = {query.wiki.title(index): index for index in rows.tolist()}
+    titles = {query.whole.title(index): index for index in rows.tolist()}
     return {titles[title]: page for title, page in query.texts.read(list(titles)).items()}
 
 

@@ -16,7 +16,7 @@ COMMONEST = 0.7  # the share of a name's links that must lead to the subject
 FOR_PROPER, FOR_PHRASE, FOR_WORD = 0.04, 0.06, 0.18
 
 
-def means_subject(query: Query, source: int, article: Article, found: Occurrence) -> bool:
+def means_subject(query: Query, nearness: float, article: Article, found: Occurrence) -> bool:
     """The vaguer the name, the nearer the other article's subject must be."""
     name, words = found.name, article.prose[found.at : found.stop]
     if commonness(query)[name] < COMMONEST:
@@ -24,10 +24,10 @@ def means_subject(query: Query, source: int, article: Article, found: Occurrence
     is_spelled_so = not words.islower() or (name.islower() and not found.is_inflected)
     is_coined = words == name and any(letter.isupper() or letter.isdigit() for letter in name[1:]) and " " not in name
     if is_coined or (name in proper_names(query) and is_spelled_so):
-        return " " in name or query.same_subject[source] >= FOR_PROPER
+        return " " in name or nearness >= FOR_PROPER
     is_own = own_names(query)[name] is not Origin.REDIRECT  # a common noun often redirects to a broader page
     is_common = name not in proper_names(query)
-    return is_own and is_common and query.same_subject[source] >= (FOR_PHRASE if " " in name else FOR_WORD)
+    return is_own and is_common and nearness >= (FOR_PHRASE if " " in name else FOR_WORD)
 
 
 @per_query
@@ -42,7 +42,7 @@ def proper_names(query: Query) -> frozenset[str]:
 def commonness(query: Query) -> dict[str, float]:
     """For each name, the subject's share of the links made with it. A page that bears it too counts as one."""
     index, anchors, names = query.tables[NameIndex], query.tables[AnchorDictionary], list(own_names(query))
-    bearers = pick(index.bearers, index.finder.ids(names)) - (query.row != MISSING)
+    bearers = pick(index.bearers, index.finder.ids(names)) - (query.whole_row != MISSING)
     shortened = short_title(query.article.title)
     found = {}
     for name, rivals, phrase in zip(names, bearers.tolist(), _phrases(query).tolist(), strict=True):

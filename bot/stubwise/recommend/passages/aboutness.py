@@ -44,7 +44,7 @@ def _opens_with_subject(query: Query, passage: Passage) -> bool:
         return False
     if after.startswith(",") and after.count(",") > ENUMERATION * len(after.split()):
         return False
-    similarity, is_proper = query.same_subject[passage.row], name in proper_names(query)
+    similarity, is_proper = passage.nearness, name in proper_names(query)
     if not passage.subject.name:  # a link
         return is_proper or similarity >= NEAR
     # In "Charles Darwin", "Darwin" is short for that article's own subject.
@@ -55,7 +55,7 @@ def _relates_two_names(query: Query, passage: Passage) -> bool:
     """It opens with its own article's name and links a subject that few do, as in "Hakyll is written in Haskell"."""
     before, source = _parts(passage)[0], passage.page.article
     is_particular = len(query.linkers) <= FEW_LINKERS and short_title(query.article.title) in proper_names(query)
-    if passage.subject.name or not is_particular or query.same_subject[passage.row] < KIN:
+    if passage.subject.name or not is_particular or passage.nearness < KIN:
         return False
     if before.count("(") > before.count(")") or latin_length(_BRACKETED.sub("", passage.sentence.text)) > ONE_FACT:
         return False

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stubwise.recommend.arrays import Array, best, highest
+from stubwise.recommend.arrays import Array, best
 from stubwise.recommend.arrays import row as row_of
-from stubwise.recommend.inbound.candidates import is_article
+from stubwise.recommend.inbound.candidates import is_article, name_rarity
 from stubwise.recommend.index.graph import ELSEWHERE
 from stubwise.recommend.index.query import Query, per_query
 from stubwise.recommend.index.texts import StoredPage
-from stubwise.recommend.naming.index import users
+from stubwise.recommend.links.candidates import strongest_for_each
 from stubwise.recommend.naming.occurrences import (
     Occurrence,
     in_appendix,
@@ -22,11 +22,12 @@ from stubwise.recommend.naming.senses import means_subject
 from stubwise.recommend.passages.sentences import Sentence, bounds, cut_out
 from stubwise.recommend.ranking.pipeline import Proposal
 
+WEIGHED = 40  # of the articles that link the subject, and of those that name it
 READ = 6  # articles
 
 
 class Passage(NamedTuple):
-    row: int
+    nearness: float  # of its article
     page: StoredPage
     sentence: Sentence
     subject: Occurrence
@@ -43,23 +44,26 @@ def passages(query: Query) -> list[Passage]:
     found = []
     for row, page in read_pages(query, _worth_reading(query)).items():
         article, spans = page.article, dict[tuple[int, int], Occurrence]()
+        nearness = float(query.nearness(np.array([row]))[0])
         links = links_to_subject(query, article)
-        names = [one for one in plain_names(query, article) if links or means_subject(query, row, article, one)]
+        names = [one for one in plain_names(query, article) if links or means_subject(query, nearness, article, one)]
         for one in sorted([*links, *names]):
             if (span := bounds(article, one.at, one.stop)) and not in_appendix(article, one.at, query.wiki.conventions):
                 spans.setdefault(span, one)
         for span, one in spans.items():
             if sentence := cut_out(page, *span, query.wiki.dialect):
-                found.append(Passage(row, page, sentence, one, page.references.self_contained(sentence.footnotes)))
+                found.append(Passage(nearness, page, sentence, one, page.references.self_contained(sentence.footnotes)))
     return found
 
 
 def _worth_reading(query: Query) -> Array:
     """The nearest of the articles whose prose links or names the subject."""
-    wiki, named = query.wiki, users(query)
-    promise = highest(named.rows, named.rarity, len(wiki))
-    linkers = row_of(wiki.backlinks, query.page)
-    promise[wiki.backlinks.indices[linkers]] += wiki.backlinks.data[linkers] != ELSEWHERE
-    rows = np.flatnonzero(query.visible(promise))
-    rows = rows[is_article(query, rows) & ~wiki.pages.lists[wiki.page_ids[rows]]]
-    return rows[best(promise[rows] * (0.05 + query.same_subject[rows]), READ)]
+    wiki, named = query.whole, name_rarity(query)
+    found = row_of(wiki.backlinks, query.page)
+    linkers = wiki.backlinks.indices[found][:WEIGHED][wiki.backlinks.data[found][:WEIGHED] != ELSEWHERE]
+    chosen = best(named.support, WEIGHED)
+    rows, promise = strongest_for_each(
+        np.append(linkers, named.ids[chosen]), np.append(np.ones(len(linkers)), named.support[chosen])
+    )
+    is_fit = query.sees(rows) & is_article(query, rows) & ~wiki.pages.lists[wiki.page_ids[rows]]
+    return rows[best(is_fit * promise * (0.05 + query.nearness(rows)), READ)]

@@ -45,6 +45,17 @@ type Filter = Callable[[Query, Array], Array]
 
 
 @dataclass(frozen=True)
+class FeaturePrior:
+    """A prior that is made of the pipeline's own features, which are then worked out once for both."""
+
+    groups: tuple[FeatureGroup, ...]
+    chances: Callable[[FeatureTable], Array]
+
+    def __call__(self, query: Query, ids: Array) -> Array:
+        return self.chances(*tabulate(self.groups, [Candidates(query, ids)], [{}]))
+
+
+@dataclass(frozen=True)
 class Training:
     answers: Callable[[Query, Example], Array | None] = lambda query, example: None
     """The ids whose label is true, or None if the example teaches this kind nothing."""
@@ -91,7 +102,10 @@ class Pipeline:
         return [Candidates(query, ids[own[: self.most]]) for (query, ids), own in zip(pooled, kept, strict=True)]
 
     def feature_tables(self, batch: Sequence[Candidates]) -> list[FeatureTable]:
-        return tabulate(self.features, batch, [{PRIOR: log_odds(self.prior(*one))} for one in batch])
+        tables, prior = tabulate(self.features, batch, [{PRIOR: 0}] * len(batch)), self.prior
+        for one, table in zip(batch, tables, strict=True):
+            table.values[:, 0] = log_odds(prior.chances(table) if isinstance(prior, FeaturePrior) else prior(*one))
+        return tables
 
     def _pooled(self, proposals: Sequence[Proposal]) -> Array:
         ids, which = np.unique(joined([one.ids for one in proposals], int), return_inverse=True)

@@ -17,6 +17,7 @@ from stubwise.evaluate.results import (
     Topic,
     Trial,
 )
+from stubwise.recommend.index.query import BATCH
 from stubwise.recommend.index.word_vectors import WordVectors
 from stubwise.recommend.recommender import Recommender
 from stubwise.recommend.suggestions import DEFAULT_METHOD, Options
@@ -83,18 +84,16 @@ class Experiment:
         """For each run, the relevance of its answer to each case."""
         kind, vectors = self.setup.kind, self.recommender.tables[WordVectors]
 
-        def answer(cases: Sequence[Case]) -> list[list[Relevance]]:
+        def answer(cases: Sequence[Case]) -> list[tuple[Relevance, ...]]:
+            answers = [model.suggest_each([case.draft for case in cases], options) for model, options in runs]
             return [
-                [
-                    relevance_of(model.suggest(case.draft, options), kind, case, self.ground_truth, vectors)
-                    for model, options in runs
-                ]
-                for case in cases
+                tuple(relevance_of(one, kind, case, self.ground_truth, vectors) for one in own)
+                for case, *own in zip(cases, *answers, strict=True)
             ]
 
         # A method learns what it needs on first use: before the fork, that happens once and not in each process.
         rows = answer(self.cases[:1])
-        for chunk in self.workers.chunks(description, answer, self.cases[1:], size=10):
+        for chunk in self.workers.chunks(description, answer, self.cases[1:], size=BATCH):
             rows += chunk
         return list(zip(*rows, strict=True))
 

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
+from stubwise.recommend.index.query import BATCH
 from stubwise.recommend.recommender import Recommender
-from stubwise.recommend.suggestions import Options
+from stubwise.recommend.suggestions import Options, Suggestions
 from stubwise.recommend.workers import Workers
 from stubwise.wikitext.article import Article
 from stubwise.worklist.ranking import Assessment, Popularity, Worklist, ranked
@@ -13,7 +14,7 @@ from stubwise.worklist.tasks import TaskFilter, expected_tasks, tasks_of
 
 SHOWN = 5  # tasks of each kind
 SEARCHED = 30  # suggestions among which a heading of the filter is looked for
-CHUNK = 40  # stubs for a process at a time: about a second's work
+CHUNK = 2 * BATCH  # stubs for a process at a time: under a second's work
 
 
 @dataclass(frozen=True)
@@ -32,9 +33,10 @@ class Job:
         read: Callable[[Sequence[str]], Iterable[Article]],
     ) -> Worklist:
         """`sizes` has the stubs' titles, and `read` gives their articles."""
+        options = Options(limit=SEARCHED if self.wanted.headings else SHOWN, bare=True)
 
         def assess_chunk(titles: Sequence[str]) -> list[Assessment]:
-            return list(filter(None, (self._assess(article, recommender) for article in read(titles))))
+            return list(filter(None, map(self._assess, recommender.suggest_each(read(titles), options))))
 
         def assess(titles: list[str]) -> Iterable[Assessment]:
             return chain.from_iterable(self.workers.chunks("Assessing the stubs", assess_chunk, titles, CHUNK))
@@ -42,14 +44,12 @@ class Job:
         rows = ranked(sizes, popularity, assess, self.limit)
         return Worklist(recommender.dialect.base, recommender.version, len(sizes), rows)
 
-    def _assess(self, article: Article, recommender: Recommender) -> Assessment | None:
+    def _assess(self, suggestions: Suggestions) -> Assessment | None:
         """None if the stub does not pass the filter."""
-        options = Options(limit=SEARCHED if self.wanted.headings else SHOWN, bare=True)
-        suggestions = recommender.suggest(article, options)
         tasks = tasks_of(suggestions)
         if not self.wanted.passes(tasks):
             return None
         if "sections" in tasks:
             tasks["sections"].sort(key=self.wanted.names_heading, reverse=True)
         shown = {kind: names if kind == "checks" else names[:SHOWN] for kind, names in tasks.items()}
-        return Assessment(article.title, shown, expected_tasks(suggestions))
+        return Assessment(suggestions.title, shown, expected_tasks(suggestions))

@@ -25,7 +25,7 @@ def worklist_from_corpus(corpus: Corpus, recommender: Recommender, choice: Choic
 
 def inbound_in_corpus(titles: list[str], recommender: Recommender) -> dict[str, int]:
     """How many articles link to each, directly or through a redirect. Links that templates add are not known."""
-    index = recommender.wiki
+    index = recommender.wiki.whole
     pages = index.pages.ids(titles)
     return dict(zip(titles, (index.inlinks(pages) * (pages != MISSING)).tolist(), strict=True))
 

@@ -59,7 +59,8 @@ def _fit(table: csr_array, has: Array) -> tuple[Array, Array]:
     from scipy.sparse.linalg import LinearOperator, cg
 
     def kernel(flat: Array) -> Array:
-        return sum(block @ (turned @ flat.reshape(has.shape)) for block, turned in blocks).ravel() + PENALTY * flat
+        products = (block @ (turned @ flat.reshape(has.shape)) for block, turned in blocks)
+        return np.ravel(sum(products)) + PENALTY * flat
 
     parts = (table[:, start : start + BLOCK] for start in range(0, table.shape[1] + 1, BLOCK))
     blocks = [(part, part.T.tocsr()) for part in parts]

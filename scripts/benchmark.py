@@ -21,15 +21,22 @@ from scripts.grow_corpus import grow
 from scripts.long_drafts import filled, largest_drafts
 from scripts.own_folder import own_folder
 from scripts.stopwatch import Cost, measure, peak_memory, typical
-from stubwise.corpus.store import Corpus
-from stubwise.recommend.storage import current_version
+from stubwise.corpus.store import CORPUS_FILE, Corpus
+from stubwise.recommend.index.sample import at_random
+from stubwise.recommend.storage import current_version, publish
+from stubwise.recommend.training.fit import fit, learn_tables
+from stubwise.recommend.workers import Workers
+from stubwise.settings import Settings
 from tests.serve.running import serving
 
 STUBWISE = sys.executable, "-m", "stubwise"
 PARTS = ("build", "drafts", "start", "long", "history", "server", "worker", "worklist", "evaluate", "quality")
+SLOW_PARTS = ("sample", "scale")
 EXCERPTS = {"en"}
 HISTORY_WIKI = "vep"
+EVERYTHING = "--min-score", "0", "--limit", "100"
 LONG_ARTICLE = 300_000  # bytes
+WHOLE_COPIES, REDIRECTS = 0.02, 1.5  # of a generated wiki: the share of long articles, and redirects for each article
 SCORED = ("nDCG@5", "nDCG@10", "R@P80", "miscalibration", "tau")
 
 
@@ -45,14 +52,14 @@ class Benchmark:
 
     def build(self) -> None:
         ingest, train = self.make(self.wiki)
-        self.show("ingest", ingest, floor=0.40, goal=0.30)
+        self.show("ingest", ingest)
         self.show("train", train)
-        self.show("ingest and train", both(ingest, train), floor=3, goal=1.5)
+        self.show("ingest and train", both(ingest, train), floor=1.2, goal=0.6)
 
     def drafts(self) -> None:
         data, name = self.model(self.wiki), f"{len(self.unlinked)} drafts"
-        self.show(f"{name}, mentions", self.batch(data, self.unlinked, "--only", "mentions"), floor=0.04, goal=0.02)
-        self.show(f"{name}, all kinds", self.batch(data, self.unlinked), floor=0.20, goal=0.10)
+        self.show(f"{name}, mentions", self.batch(data, self.unlinked, "--only", "mentions"), floor=0.02, goal=0.01)
+        self.show(f"{name}, all kinds", self.batch(data, self.unlinked), floor=0.07, goal=0.03)
 
     def start(self) -> None:
         data = self.model(self.wiki)
@@ -98,37 +105,43 @@ class Benchmark:
     def quality(self) -> None:
         for answers in sorted(self.shared.glob("wikis/*/*.answers.jsonl")):
             wiki, kind = answers.parent.name, answers.name.partition(".")[0]
-            scored = self.score(answers, "--min-score", "0", "--limit", "100")
-            faults, shown = scored.pop("faults"), self.score(answers)
+            scored = self.score(answers, self.model(wiki), *EVERYTHING)
+            faults, shown = scored.pop("faults"), self.score(answers, self.model(wiki))
             for task, figures in scored.items():
-                listed = [f"{name} {figures[name]:.3f}" for name in SCORED if name in figures]
-                listed += [f"default {name} {shown[task][name]:.3f}" for name in ("P", "R") if name in figures]
-                say(f"{wiki} {kind}: {task}", ", ".join(listed))
+                default = [f"default {name} {shown[task][name]:.3f}" for name in ("P", "R") if name in figures]
+                say(f"{wiki} {kind}: {task}", ", ".join(listed(figures) + default))
             say(f"{wiki} {kind}: faults", str(faults))
 
+    def sample(self) -> None:
+        """Models that may learn from only a quarter of the articles, chosen as `train` does and at random."""
+        data = self.folder / f"{self.wiki}-quarter"
+        data.mkdir(exist_ok=True)
+        shutil.copyfile(self.model(self.wiki) / CORPUS_FILE, data / CORPUS_FILE)
+        for name, priorities in ("by coverage", None), ("at random", at_random):
+            with Corpus(data) as corpus:
+                settings = Settings(sample_size=len(corpus) // 4)
+                tables = learn_tables(corpus, settings, Workers(), priorities)
+                publish(fit(corpus, settings, Workers(), tables)[0], data)
+            for answers in sorted(self.dump(self.wiki).parent.glob("*.answers.jsonl")):
+                scored = self.score(answers, data, *EVERYTHING)
+                for task in sorted(scored.keys() - {"faults"}):
+                    say(f"{name}, {answers.name.partition('.')[0]}: {task}", ", ".join(listed(scored[task])))
+
     def scale(self) -> None:
-        """The wiki and its enlargement, both from dumps that were written in the same way."""
-        costs = []
-        for times in 1, self.times:
-            name, dump = f"{self.wiki}-x{times}", self.folder / f"{self.wiki}-x{times}.xml.zst"
-            if not dump.exists():
-                unfinished = dump.with_name(f"unfinished-{dump.name}")
-                print(grow(self.dump(self.wiki), unfinished, times), file=sys.stderr)
-                unfinished.rename(dump)
+        """A generated wiki like a large Wikipedia, most of whose articles are short."""
+        name = f"{self.wiki}-x{self.times}"
+        dump, data = self.folder / f"{name}.xml.zst", self.folder / name
+        if not dump.exists():
+            unfinished = dump.with_name(f"unfinished-{dump.name}")
+            print(grow(self.dump(self.wiki), unfinished, self.times, WHOLE_COPIES, REDIRECTS), file=sys.stderr)
+            unfinished.rename(dump)
+        if not current_version(data):
             ingest, train = self.make(name, dump)
-            self.show(f"x{times}: ingest", ingest)
-            self.show(f"x{times}: train", train)
-            data = self.folder / name
-            say(
-                f"x{times}: disk", f"corpus {megabytes(data, '*.sqlite')} MB, model {megabytes(data, 'models/**/*')} MB"
-            )
-            costs.append((both(ingest, train), self.serve(data, f"x{times}: ")))
-        (small, small_drafts), (large, large_drafts) = costs
-        say(
-            f"x{self.times} against x1",
-            f"ingest and train {large.cpu / small.cpu:.1f} times the CPU and {large.wall / small.wall:.1f} times the "
-            f"wall time, a draft {large_drafts.cpu / small_drafts.cpu:.2f} times the CPU",
-        )
+            self.show(f"{name}: ingest", ingest)
+            self.show(f"{name}: train", train)
+        say(f"{name}: disk", f"corpus {megabytes(data, '*.sqlite')} MB, model {megabytes(data, 'models/**/*')} MB")
+        small, large = self.serve(self.model(self.wiki), f"{self.wiki}: "), self.serve(data, f"{name}: ")
+        say(f"{name} against {self.wiki}", f"a draft takes {large.cpu / small.cpu:.2f} times the CPU")
 
     # What they share
 
@@ -181,8 +194,8 @@ class Benchmark:
         say(f"{prefix}server's memory", f"{memory['private_mib']} MiB private, {memory['model_held_once_mib']} shared")
         return batch
 
-    def score(self, answers: Path, *options: str) -> dict:
-        drafts, data = answers.with_name(answers.name.replace(".answers.", ".drafts.")), self.model(answers.parent.name)
+    def score(self, answers: Path, data: Path, *options: str) -> dict:
+        drafts = answers.with_name(answers.name.replace(".answers.", ".drafts."))
         path = self.folder / "suggestions.jsonl"
         suggested = measure(*STUBWISE, "suggest", "--data", data, "--drafts", drafts, "--json", *options)
         path.write_text(suggested.output, encoding="utf-8")
@@ -193,6 +206,10 @@ class Benchmark:
         memory = f"{cost.memory >> 20:5} MiB" if cost.memory else " " * 9
         line = f"{cost.cpu:8.2f} s CPU {cost.wall:8.2f} s wall {memory} {share:8.4f} Y"
         say(name, f"{line}  {verdict(share, floor, goal)}" if floor else line)
+
+
+def listed(figures: dict[str, float]) -> list[str]:
+    return [f"{name} {figures[name]:.3f}" for name in SCORED if name in figures]
 
 
 def verdict(figure: float, floor: float, goal: float) -> str:
@@ -209,19 +226,21 @@ def megabytes(folder: Path, pattern: str) -> int:
 
 
 def say(name: str, figures: str) -> None:
-    print(f"{name:32}{figures}", flush=True)
+    print(f"{name:36}{figures}", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("shared", type=Path, metavar="SHARED")
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"default: {' '.join(PARTS)}; there is also scale")
+    parser.add_argument(
+        "parts", nargs="*", metavar="PART", help=f"default: {' '.join(PARTS)}; also {' '.join(SLOW_PARTS)}"
+    )
     parser.add_argument("--yardstick", type=float, metavar="SECONDS", help="Y, if it is known")
     parser.add_argument("--wiki", default="en", metavar="NAME", help="the wiki to time; floors and goals are for en")
-    parser.add_argument("--times", type=int, default=10, metavar="N", help="how much larger `scale` makes it")
+    parser.add_argument("--times", type=int, default=118, metavar="N", help="how much larger `scale` makes it")
     parser.add_argument("--folder", type=Path, metavar="DIR", help="keeps models and dumps for the next run")
     arguments = parser.parse_intermixed_args()
-    if unknown := set(arguments.parts) - {*PARTS, "scale"}:
+    if unknown := set(arguments.parts) - {*PARTS, *SLOW_PARTS}:
         parser.error(f"no such part: {', '.join(sorted(unknown))}")
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(arguments.folder or temporary).resolve()

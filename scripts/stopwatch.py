@@ -12,7 +12,7 @@ from pathlib import Path
 
 import psutil
 
-SAMPLE_EVERY = 0.1  # seconds
+SAMPLE_EVERY = 0.25  # seconds
 
 
 @dataclass(frozen=True)

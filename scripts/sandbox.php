@@ -34,6 +34,26 @@ $wgLocalisationCacheConf['storeDirectory'] = getenv( 'STUBWISE_SANDBOX_CACHE' ) 
 	md5( implode( $loaded[0] ) );
 $wgCacheDirectory = "$sandbox/cache";
 
+// So does minifying scripts and compiling styles. Those results are named by a hash of their source, so all wikis share
+// them as files. Nothing else is kept, since tests and maintenance scripts change a wiki behind its server's back.
+$wgObjectCaches[CACHE_ACCEL] = [ 'factory' => static fn () => new class() extends Wikimedia\ObjectCache\HashBagOStuff {
+	private function path( $key ) {
+		return str_starts_with( $key, 'global:resourceloader-' )
+			? getenv( 'STUBWISE_SANDBOX_CACHE' ) . '/compiled-' . md5( $key ) : '';
+	}
+
+	protected function doGet( $key, $flags = 0, &$casToken = null ) {
+		$path = $this->path( $key );
+		return is_file( $path ) ? unserialize( file_get_contents( $path ) ) : false;
+	}
+
+	protected function doSet( $key, $value, $exptime = 0, $flags = 0 ) {
+		$path = $this->path( $key );
+		$draft = "$path." . getmypid();
+		return !$path || ( file_put_contents( $draft, serialize( $value ) ) && rename( $draft, $path ) );
+	}
+} ];
+
 // By the time an edit is answered, its links and categories are recorded.
 $wgForceDeferredUpdatesPreSend = true;
 $wgJobRunRate = 0;

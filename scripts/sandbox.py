@@ -36,6 +36,7 @@ SETTINGS = Path(__file__).resolve().with_suffix(".php")
 PHP = (
     "php",
     "-dopcache.enable=1",  # in memory only: with `opcache.file_cache`, PHP 8.2's server dropped connections
+    "-dopcache.optimization_level=0",  # it takes longer than it saves in a server's short life
     "-dapc.enabled=0",  # with APCu the server would miss what maintenance scripts change
     "-dmemory_limit=1G",
     "-ddisplay_errors=0",
@@ -142,7 +143,8 @@ class Sandbox:
 
     def maintain(self, script: str, *arguments: str | Path) -> str:
         """Runs one of MediaWiki's maintenance scripts, such as `runJobs`."""
-        command = [*PHP, _mediawiki() / "maintenance/run.php", script, *arguments]
+        compiled = "-dopcache.enable_cli=1", f"-dopcache.file_cache={_shared()}", "-dopcache.file_cache_only=1"
+        command = [*PHP, *compiled, _mediawiki() / "maintenance/run.php", script, *arguments]
         done = subprocess.run(command, env=self._environment(), capture_output=True, text=True, input="")
         if done.returncode:
             raise SandboxError(f"{script} failed: {done.stdout[-2000:]}{done.stderr[-2000:]}")
@@ -224,7 +226,7 @@ _mediawiki = cache(install.mediawiki)
 
 @cache
 def _shared() -> Path:
-    """Holds what all sandboxes share: the blank wiki and the compiled messages."""
+    """Holds what all sandboxes share: the blank wiki, and compiled messages, styles and scripts."""
     recipe = bytes(_mediawiki()) + SETTINGS.read_bytes() + Path(__file__).read_bytes()
     folder = install.CACHE / f"sandbox-{sha256(recipe).hexdigest()[:12]}"
     folder.mkdir(parents=True, exist_ok=True)

@@ -57,6 +57,8 @@ KINDS = [
     ),
 ]  # fmt: skip
 
+SURVEY = "{{Cite web|url=https://survey.example/towns|title=A survey}}"
+HANDBOOK = "{{Cite web|url=https://handbook.example/w|title=The handbook}}"
 EVERYDAY = "the of and in was with for by its from which later many also after most were several during often".split()  # noqa: SIM905
 
 
@@ -130,7 +132,12 @@ def histories(per_kind=50):
         pages[f"Template:Infobox {kind.noun}"] = [(start, f'<div class="infobox">{kind.noun.title()}</div>')]
         pages[f"Category:{kind.stub_tag} stubs"] = [(start, f"[[Category:{kind.category}]]")]
         pages[f"Category:{kind.category}"] = [(start, f"Articles about a {kind.noun}.")]
-    pages["Freedonia"] = [(start, f"'''Freedonia''' is a country. {paragraph(chance, 'country', [], 3)}")]
+    town = [title for title, past in pages.items() if "{{Geography-stub}}" in past[-1][1]][-1]
+    said = (
+        f"<ref name=a>{SURVEY}</ref> [[{town}]] was granted its [[market charter]] in 1781.<ref name=a /> "
+        f"[[{town}]] suffers from floods in every wet spring.<ref>{HANDBOOK}</ref>"
+    )
+    pages["Freedonia"] = [(start, f"'''Freedonia''' is a country. {paragraph(chance, 'country', [], 3)}{said}")]
     pages["Template:Disambiguation"] = [(start, "''This page lists articles of one name.''")]
     pages["Chamber"] = [(start, "'''Chamber''' may be:\n* [[Cloud chamber]]\n* [[Guild]]\n{{Disambiguation}}")]
     pages["Wilson chamber"] = [(start, "#REDIRECT [[Cloud chamber]]")]
@@ -142,6 +149,11 @@ def stubs(tag="Physics"):
     return {title: past[-1][1] for title, past in histories().items() if f"{{{{{tag}-stub}}}}" in past[-1][1]}
 
 
+def described_town():
+    """The stub of which the article on Freedonia has two sentences with references."""
+    return list(stubs("Geography"))[-1]
+
+
 def dump(pages=None):
     """An XML dump of pages given as `histories` gives them."""
     namespaces = {"Talk": 1, "User": 2, "File": 6, "Template": 10, "Category": 14}
@@ -151,7 +163,7 @@ def dump(pages=None):
         *(f'<namespace key="{key}" case="first-letter">{name}</namespace>' for name, key in namespaces.items()),
         "</namespaces></siteinfo>",
     ]
-    revision = 0
+    revision = 1  # a new wiki's main page has that one, so after an import the wiki's numbers are the dump's
     for page, (title, past) in enumerate((pages or histories()).items(), 1):
         lines.append(f"<page><title>{escape(title)}</title><ns>{namespaces.get(title.split(':')[0], 0)}</ns>")
         lines.append(f"<id>{page}</id>")

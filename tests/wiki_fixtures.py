@@ -67,11 +67,16 @@ def sample_sandbox(make_wiki: Callable[..., Sandbox], sample_original: Sandbox) 
     return make_wiki(like=sample_original)
 
 
+def chromium_options() -> dict:
+    """For Playwright to launch a Chromium that can reach loopback only."""
+    offline = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
+    return {"executable_path": install.chromium(), "args": [*offline, "--disable-gpu"]}
+
+
 @pytest.fixture(scope="module")
 def browser() -> Iterator:
-    """Playwright's `Browser`, for a Chromium that can reach loopback only."""
+    """Playwright's `Browser`."""
     from playwright.sync_api import sync_playwright
 
-    offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=install.chromium(), args=[offline, "--no-proxy-server"])
+        yield playwright.chromium.launch(**chromium_options())

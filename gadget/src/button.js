@@ -133,6 +133,7 @@
 	mw.hook('ve.loadModules').add((addPlugin) => {
 		const ready = mw.loader.using(['ext.visualEditor.core', 'oojs-ui.styles.icons-interactions']).then(registerTool);
 		addPlugin(() => ready);
+		loadPanel().catch(mw.log.warn);
 	});
 	mw.hook('ve.activationComplete').add(() => follow({ target: ve.init.target }));
 	mw.hook('ve.deactivationComplete').add(() => follow(null));

@@ -87,6 +87,7 @@ function visualEditor(target) {
 		selection: () => (model.getSelection() instanceof ve.dm.LinearSelection ? model.getSelection().getRange() : null),
 
 		// The wiki takes far longer to turn the document into wikitext than to give the saved text.
+		prefetch: () => readRevision(revision),
 		readDraft: () =>
 			target.fromEditedState || model.hasBeenModified()
 				? Promise.resolve(target.getWikitextFragment(doc, !!revision))
@@ -121,8 +122,7 @@ function visualEditor(target) {
 			return doc.data.getNearestContentOffset(place.getSelection().getRange().end - right.length, -1);
 		},
 
-		convert: (sentence, references) =>
-			convert(target, sentence + references.map((body) => '<ref>' + body + '</ref>').join('')),
+		convert: (sentence, references) => convert(target, sentence, references),
 
 		insertPassage: ({ start, spaces: [left, right] }, converted) =>
 			step(model, () => {

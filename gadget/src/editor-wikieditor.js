@@ -3,25 +3,18 @@
  */
 'use strict';
 
+const { asSaved } = require('./edit-form.js');
 const memory = require('./memory.js');
 const sourceEditing = require('./source-editing.js');
 
-/** An adapter for a text that is in no editor. */
-function copyOf(original) {
-	let text = original;
-	return sourceEditing({
-		getText: () => text,
-		replace(start, end, inserted) {
-			text = text.slice(0, start) + inserted + text.slice(end);
-		}
-	});
-}
+const cameBack = () => performance.getEntriesByType('navigation').some(({ type }) => type === 'back_forward');
 
 function wikiEditor($textarea) {
 	const form = $textarea[0].form;
 	// After a switch from VisualEditor only the second is filled in.
 	const revision = Number(form.elements.editRevId.value) || Number(form.elements.parentRevId.value);
 	const section = form.elements.wpSection.value || null;
+	const summaryBox = form.elements.wpSummary;
 	const getText = () => $textarea.textSelection('getContents');
 	const isCodeMirrorOn = () => $textarea.data('jquery.textSelection') !== undefined;
 	const select = (start, end = start) => $textarea.textSelection('setSelection', { start, end });
@@ -49,32 +42,9 @@ function wikiEditor($textarea) {
 		}
 	}
 
-	/**
-	 * The form is sent as it would be saved, even for a preview: the page that comes back can be saved before any script
-	 * has loaded. The fields themselves are left alone, for the browser's Back button.
-	 */
-	function beforeSave(additions, isPanelOpen) {
-		function onSend({ formData }) {
-			const typed = { text: getText(), summary: form.elements.wpSummary.value };
-			const copy = copyOf(typed.text);
-			// In a new section that field holds the heading.
-			const summary = section === 'new' ? typed.summary : additions.summary(copy.readPage(), typed.summary);
-			formData.set('wpSummary', summary);
-			if (additions.removeWaiting(copy)) {
-				formData.set('wpTextbox1', copy.state());
-			}
-			if (formData.has('wpPreview') || formData.has('wpDiff')) {
-				memory.writePreviewed({ revision, typed, sent: { text: copy.state(), summary }, wasOpen: isPanelOpen() });
-			}
-		}
-		form.addEventListener('formdata', onSend);
-		return () => form.removeEventListener('formdata', onSend);
-	}
-
-	/** Puts back what a preview was sent without, and returns whether the panel was open then. */
-	function resume() {
-		const { typed, sent, wasOpen } = memory.takePreviewed(revision) || {};
-		if (sent && sent.text !== typed.text && sent.text.trim() === getText().trim()) {
+	/** Puts back what this form was left without, unless it holds something else by now. */
+	function restore({ typed, sent }) {
+		if (sent.text !== typed.text && sent.text.trim() === getText().trim()) {
 			// setContents would scroll a plain text box into view, and the preview out of it.
 			if (isCodeMirrorOn()) {
 				$textarea.textSelection('setContents', typed.text);
@@ -82,14 +52,50 @@ function wikiEditor($textarea) {
 				$textarea.val(typed.text);
 			}
 		}
-		if (sent && sent.summary === form.elements.wpSummary.value) {
-			form.elements.wpSummary.value = typed.summary;
+		if (sent.summary === summaryBox.value) {
+			summaryBox.value = typed.summary;
 		}
-		return !!wasOpen;
+	}
+
+	/** Returns whether the panel was open on the page that sent this one. */
+	function resume() {
+		const [previewed, left] = [memory.takePreviewed(revision), memory.takeLeft(revision)];
+		const record = cameBack() ? left : previewed;
+		if (record) {
+			restore(record);
+		}
+		return !!record && !!record.wasOpen;
+	}
+
+	/** The browser keeps what the fields hold as the page is left, for its Back button. */
+	function beforeSave(additions) {
+		let record = null;
+		function onLeave() {
+			if (additions.isEmpty) {
+				return;
+			}
+			const typed = { text: getText(), summary: summaryBox.value };
+			record = { revision, typed, sent: asSaved(typed, additions, section) };
+			memory.writeLeft(record);
+			summaryBox.value = record.sent.summary;
+			// Setting it empties the undo history, which a page that the browser keeps alive still has.
+			if (record.sent.text !== $textarea[0].value) {
+				$textarea[0].value = record.sent.text;
+			}
+		}
+		const onReturn = () => record && restore(record);
+		window.addEventListener('pagehide', onLeave);
+		window.addEventListener('pageshow', onReturn);
+		return () => {
+			window.removeEventListener('pagehide', onLeave);
+			window.removeEventListener('pageshow', onReturn);
+		};
 	}
 
 	return Object.assign(sourceEditing({ revision, section, getText, getSelection, replace }), {
 		query: { action: 'edit' },
+		section,
+		typedSummary: () => summaryBox.value,
 		focus,
 		beforeSave,
 		resume

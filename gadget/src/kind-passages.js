@@ -9,6 +9,7 @@ const { lettersOf } = require('./letters.js');
 const { message } = require('./messages.js');
 const { inGroups } = require('./outline.js');
 const cutOut = require('./passage.js');
+const { withReferences } = require('./references.js');
 const { readArticles } = require('./wiki.js');
 
 const nameOf = ({ target, end }) => (end ? target + '#' + end : target);
@@ -86,14 +87,13 @@ function passageCard(passage, { suggestions }, session) {
 			(edit, prepared) => edit.insertPassage(suggestions, taken, prepared),
 			message(success, title)
 		);
-	const wikitext = sentence + references.map((body) => '<ref>' + body + '</ref>').join('');
 	const cite = take({ sentence: '', references }, 'cited-it');
 	return card(
 		Object.assign(frame, {
 			mainAction: references.length && action(message('cite'), message('cite-label', title), cite)
 		}),
 		quoted('stubwise-sentence', text),
-		make('pre', { class: 'stubwise-wikitext', dir: 'auto' }, wikitext),
+		make('pre', { class: 'stubwise-wikitext', dir: 'auto' }, withReferences(sentence, references)),
 		!references.length && detail(words('unsourced')),
 		quietAction(message('copy'), message('copy-label', title), take(cut, 'copied'))
 	);

@@ -26,6 +26,7 @@ function slot(store, name, version, page = mw.config.get('wgPageName')) {
 const dismissed = slot(mw.storage, 'dismissed', 1);
 const additions = slot(mw.storage.session, 'additions', 1);
 const previewed = slot(mw.storage.session, 'previewed', 1);
+const left = slot(mw.storage.session, 'left', 1);
 const ofRevision = (record, revision) => (record && record.revision === revision ? record : null);
 
 module.exports = {
@@ -34,9 +35,13 @@ module.exports = {
 	readAdditions: (revision) => ofRevision(additions.read(), revision),
 	writeAdditions: additions.write,
 
-	/** The state of the editor when it was sent for a preview. It can be taken once. */
+	/** The state of the editor when it was sent for a preview or a switch. It can be taken once. */
 	takePreviewed: (revision) => ofRevision(previewed.take(), revision),
 	writePreviewed: previewed.write,
+
+	/** The same, when its page was left. */
+	takeLeft: (revision) => ofRevision(left.take(), revision),
+	writeLeft: left.write,
 
 	/** A link that the editor has set out, from another page's panel, to make in this page. It can be taken once. */
 	takeErrand: () => slot(mw.storage, 'errand', 1).take(),

@@ -47,4 +47,6 @@ function newName(body, wikitext) {
 	return name;
 }
 
-module.exports = { findReferences, newName, sourceKey, withoutComments };
+const withReferences = (sentence, bodies) => sentence + bodies.map((body) => '<ref>' + body + '</ref>').join('');
+
+module.exports = { findReferences, newName, sourceKey, withReferences, withoutComments };

@@ -4,9 +4,11 @@
 'use strict';
 
 const { Edit, Refusal } = require('./edit.js');
+const { tidyWhenSent } = require('./edit-form.js');
 const { KINDS, offer } = require('./kinds.js');
 const memory = require('./memory.js');
 const { message } = require('./messages.js');
+const once = require('./once.js');
 const Panel = require('./panel.js');
 const Rejections = require('./rejections.js');
 const { Sources, hasBackend } = require('./sources.js');
@@ -26,16 +28,21 @@ class Session {
 		// The Answer that is shown, and the newest one
 		this.answer = this.newest = null;
 		this.isOpen = this.isLoading = false;
-		this.stopTidying = editor.beforeSave(this.edit.additions, () => this.isOpen);
+		const { additions } = this.edit;
+		this.tidiers = [editor.beforeSave(additions), tidyWhenSent(editor, additions, () => this.isOpen)];
 		this.watcher = setInterval(() => this.watch(), WATCH_EVERY);
 		// Whose a heading is can change between two looks.
-		this.followHeadings = () => this.edit.additions.hasHeadings && this.edit.page();
+		this.followHeadings = () => additions.hasHeadings && this.edit.page();
 		document.addEventListener('input', this.followHeadings);
 		const wasOpen = editor.resume();
 		this.followHeadings();
 		this.errand = memory.takeErrand();
+		this.prepare = once(editor.prepare);
 		if (wasOpen || this.errand) {
 			this.open({ takesFocus: false });
+		} else {
+			// A click then waits for nothing but the backend. What fails here is tried again then.
+			Promise.all([this.prepare(), this.sources.prefetch(editor)]).catch(mw.log.warn);
 		}
 	}
 
@@ -55,7 +62,7 @@ class Session {
 	end() {
 		this.isOpen = false;
 		this.panel.close();
-		this.stopTidying();
+		this.tidiers.forEach((stop) => stop());
 		clearInterval(this.watcher);
 		document.removeEventListener('input', this.followHeadings);
 	}
@@ -67,15 +74,13 @@ class Session {
 		}
 		this.isLoading = true;
 		this.panel.setBusy(true);
-		this.prepared = this.prepared || this.editor.prepare();
-		this.prepared
+		this.prepare()
 			.then(() => {
 				this.asked = this.editor.state();
 				return this.sources.fetch(this.editor, this.dismissed.size, this.errand);
 			})
 			.catch((error) => {
 				mw.log.warn(error);
-				this.prepared = null;
 				return Object.assign({}, this.newest, { notice: { type: 'error', key: 'failed-post' } });
 			})
 			.then((answer) => this.receive(answer));
@@ -161,24 +166,22 @@ class Session {
 	act(change, success, { staysInPanel } = {}) {
 		const place = this.panel.keyboardPlace();
 		const wasCurrent = this.asked === this.editor.state();
+		let cursor;
 		try {
-			const cursor = change(this.edit);
-			// The gadget's own change is no reason to ask again, and so to reshuffle the list.
-			this.asked = wasCurrent ? this.editor.state() : this.asked;
-			this.refresh();
-			if (staysInPanel && place >= 0) {
-				this.panel.focusCard(place);
-			} else {
-				this.editor.focus(cursor);
-			}
-			this.announce(success);
+			cursor = change(this.edit);
 		} catch (error) {
-			if (!(error instanceof Refusal)) {
-				throw error;
-			}
-			this.refresh();
-			this.announce(message(error.message), true);
+			this.refuse(error);
+			return;
 		}
+		// The gadget's own change is no reason to ask again, and so to reshuffle the list.
+		this.asked = wasCurrent ? this.editor.state() : this.asked;
+		this.refresh();
+		if (staysInPanel && place >= 0) {
+			this.panel.focusCard(place);
+		} else {
+			this.editor.focus(cursor);
+		}
+		this.announce(success);
 	}
 
 	/** As `act`, for a change that needs something from the wiki first. `change` is given that too. */
@@ -190,9 +193,20 @@ class Session {
 		prepare(this.edit)
 			.then(
 				(prepared) => this.isOpen && this.act((edit) => change(edit, prepared), success),
-				() => this.announce(message('failed-insert'), true)
+				(error) => this.refuse(error)
 			)
 			.finally(() => (this.isPreparing = false));
+	}
+
+	/** Says why nothing was changed. A request to the wiki fails with a code, and not with an Error. */
+	refuse(error) {
+		this.refresh();
+		if (error instanceof Refusal) {
+			this.announce(message(error.message), true);
+		} else {
+			mw.log.error(error);
+			this.announce(error instanceof Error ? message('failed-change') : message('failed-insert'), true);
+		}
 	}
 
 	dismiss(list, name, shownName = name) {

@@ -102,6 +102,7 @@ function sourceEditing(field) {
 			readSurroundings(field.revision, field.section).then((sides) => {
 				[before, after] = sides;
 			}),
+		prefetch() {},
 		readDraft: () => Promise.resolve(wholeText()),
 
 		readPage() {

@@ -13,6 +13,7 @@
 const backend = require('./backend.js');
 const { subjectName } = require('./fields.js');
 const { KINDS, checkSuggestions } = require('./kinds.js');
+const once = require('./once.js');
 const readPost = require('./post.js');
 const Rejections = require('./rejections.js');
 const { lookUpNames, readRevision } = require('./wiki.js');
@@ -39,17 +40,6 @@ function complete(suggestions, readText, needsLookUp) {
 			...KINDS.map((kind, index) => ({ [kind.name]: withNames(completed[index], { asked, names }) }))
 		)
 	);
-}
-
-/** A function that asks once, and again only after a failure. */
-function once(ask) {
-	let promise = null;
-	return () =>
-		promise ||
-		(promise = ask().catch((error) => {
-			promise = null;
-			throw error;
-		}));
 }
 
 function answerFrom({ suggestions, struck, title, revision }) {
@@ -79,30 +69,25 @@ class Sources {
 	constructor() {
 		this.readPost = once(readPost);
 		this.fromPost = once(() => this.readPost().then(answerFrom));
-		this.struck = new Rejections();
 		this.lastFromBackend = null;
+	}
+
+	/** Reads the pages that `fetch` will need from the wiki. Nothing that the editor has typed is sent anywhere. */
+	prefetch(editor) {
+		return backend ? Promise.all([this.readPost(), editor.prefetch()]) : this.fromPost();
 	}
 
 	fromBackend(editor, spare) {
 		const draft = editor.readDraft();
-		const ask = () => draft.then((wikitext) => backend.ask(wikitext, this.struck, spare));
-		// Few posts have anything struck out, so the backend is asked without waiting to find out.
-		return Promise.all([ask(), this.readPost().catch(mw.log.warn)]).then(([first, post]) => {
-			const isNews = post && post.struck.size > this.struck.size;
-			this.struck = post ? post.struck : this.struck;
+		return Promise.all([draft, this.readPost().catch(mw.log.warn)]).then(([wikitext, post]) => {
+			const struck = post ? post.struck : new Rejections();
 			const notice = post ? null : { type: 'warning', key: 'unread-post' };
 			// The backend has followed redirects itself.
-			return Promise.resolve(isNews ? ask() : first)
-				.then((reply) =>
-					complete(
-						checkSuggestions(reply),
-						() => draft,
-						(target) => target.includes(':')
-					)
-				)
-				.then(
-					(suggestions) => (this.lastFromBackend = { suggestions, struck: this.struck, host: backend.host, notice })
-				);
+			const needsLookUp = (target) => target.includes(':');
+			return backend
+				.ask(wikitext, struck, spare)
+				.then((reply) => complete(checkSuggestions(reply), () => draft, needsLookUp))
+				.then((suggestions) => (this.lastFromBackend = { suggestions, struck, host: backend.host, notice }));
 		});
 	}
 

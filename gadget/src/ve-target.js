@@ -3,12 +3,28 @@
  */
 'use strict';
 
-/** Makes changes as one step of undo, and returns what `change` does. */
+/** Makes changes as one step of undo, and returns what `change` does. If that fails half way, nothing is changed. */
 function step(model, change) {
+	const before = model.getDocument().getCompleteHistoryLength();
 	model.breakpoint();
-	const result = change();
-	model.breakpoint();
-	return result;
+	try {
+		return change();
+	} catch (error) {
+		if (model.getDocument().getCompleteHistoryLength() !== before) {
+			takeBack(model, 1);
+		}
+		throw error;
+	} finally {
+		model.breakpoint();
+	}
+}
+
+/** Undoes so many steps, and leaves nothing to redo. */
+function takeBack(model, steps) {
+	for (let left = steps; left > 0; left--) {
+		model.undo();
+	}
+	model.truncateUndoStack();
 }
 
 function focus(surface, offset) {
@@ -28,41 +44,46 @@ function focus(surface, offset) {
  * Its events and its extra save fields can be let go of.
  */
 function beforeSave(target, editor, additions) {
-	const model = target.getSurface().getModel();
+	const [model, dialogs] = [target.getSurface().getModel(), target.getSurface().getDialogs()];
 	let removed = 0;
 	let tidied = null;
-	const listeners = {
-		saveWorkflowBegin() {
+	// Not sooner: an edit check, such as "Add a citation?", can end the saving before it, and no event tells of that.
+	function onDialog(dialog) {
+		if (dialog.constructor.static.name === 'mwSave') {
 			removed = additions.removeWaiting(editor);
 			tidied = editor.state();
 			editor.finish();
-		},
+		}
+	}
+	const listeners = {
+		// The text is made ready for the wiki right after this, and again only if it changes.
+		saveWorkflowBegin: () => editor.finish(),
 		// The editor has closed the dialog, and may yet write under those headings.
 		saveWorkflowEnd() {
 			if (removed && editor.state() === tidied) {
-				for (; removed > 0; removed--) {
-					model.undo();
-				}
-				model.truncateUndoStack();
+				takeBack(model, removed);
 			}
 		},
 		save() {
 			removed = 0;
 		}
 	};
+	dialogs.on('opening', onDialog);
 	target.connect(listeners, listeners);
 	// In a new section that field holds the heading.
-	if (target.section !== 'new') {
-		target.saveFields.wpSummary = () => {
-			const { saveDialog, editSummaryValue, initialEditSummary } = target;
-			const typed = saveDialog ? saveDialog.editSummaryInput.getValue() : editSummaryValue || initialEditSummary;
-			return additions.summary(editor.readPage(), typed || '');
-		};
+	if (editor.section !== 'new') {
+		target.saveFields.wpSummary = () => additions.summary(editor.readPage(), editor.typedSummary());
 	}
 	return () => {
+		dialogs.off('opening', onDialog);
 		target.disconnect(listeners);
 		delete target.saveFields.wpSummary;
 	};
+}
+
+function typedSummary({ section, sectionTitle, saveDialog, editSummaryValue, initialEditSummary }) {
+	const input = section === 'new' ? sectionTitle : saveDialog && saveDialog.editSummaryInput;
+	return input ? input.getValue() : editSummaryValue || initialEditSummary || '';
 }
 
 /**
@@ -73,6 +94,8 @@ function beforeSave(target, editor, additions) {
 function veEditor(target, editing) {
 	const surface = target.getSurface();
 	const editor = {
+		section: target.section,
+		typedSummary: () => typedSummary(target),
 		offsetOf: (cursor) => cursor,
 		finish() {},
 		resume: () => false,

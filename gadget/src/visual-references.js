@@ -3,7 +3,7 @@
  */
 'use strict';
 
-const { sourceKey } = require('./references.js');
+const { sourceKey, withReferences } = require('./references.js');
 const { descendants, valuesOf } = require('./visual-page.js');
 
 const referencesIn = (doc) => doc.getNodesByType('mwReference').filter((node) => !node.getAttribute('refGroup'));
@@ -11,7 +11,7 @@ const referencesIn = (doc) => doc.getNodesByType('mwReference').filter((node) =>
 /** What a reference holds, near enough to its wikitext for sourceKey. */
 function keyOf(reference) {
 	const doc = reference.getDocument();
-	const item = doc.getInternalList().getItemNode(reference.getAttribute('listIndex'));
+	const item = reference.getInternalItem();
 	const inside = item ? descendants(item) : [];
 	const links = item ? doc.data.getAnnotationsFromRange(item.getRange(), true).get() : [];
 	const pieces = [
@@ -23,10 +23,18 @@ function keyOf(reference) {
 }
 
 /** Promises a document of one paragraph, as when wikitext is pasted. */
-function convert(target, wikitext) {
+function convert(target, sentence, references) {
 	const doc = target.getSurface().getModel().getDocument();
-	return Promise.resolve(target.parseWikitextFragment(wikitext, false, doc)).then((reply) =>
-		ve.ui.MWWikitextStringTransferHandler.static.createDocumentFromParsoidHtml(reply.visualeditor.content, doc)
+	return Promise.resolve(target.parseWikitextFragment(withReferences(sentence, references), false, doc)).then(
+		(reply) => {
+			const importer = ve.ui.MWWikitextStringTransferHandler.static;
+			const converted = importer.createDocumentFromParsoidHtml(reply.visualeditor.content, doc);
+			// Without Cite, or with a Cite that keeps their content elsewhere, they would be saved as text or as empty.
+			if (referencesIn(converted).filter((node) => node.isEditable()).length !== references.length) {
+				throw new Error('The editor did not take the references: ' + references);
+			}
+			return converted;
+		}
 	);
 }
 
@@ -34,17 +42,16 @@ function convert(target, wikitext) {
 function insertConverted(model, offset, converted) {
 	const doc = model.getDocument();
 	const fragment = (range) => model.getLinearFragment(range, true);
-	const own = new Map(referencesIn(doc).map((node) => [keyOf(node), node.element]));
+	const own = new Map(referencesIn(doc).map((node) => [keyOf(node), node]));
 	const content = converted.getDocumentNode().children[0].getRange();
 	const inserted = fragment(new ve.Range(offset)).insertDocument(converted, content);
 	const range = inserted.getSelection().getRange();
 	const added = referencesIn(doc).filter((node) => range.containsRange(node.getOuterRange()));
 	for (const [place, key] of added.map((node) => [node.getOuterRange(), keyOf(node)])) {
 		if (key && own.has(key)) {
-			const reuse = ve.dm.MWReferenceNode.static.cloneElement(own.get(key), doc.getStore());
 			fragment(place)
 				.removeContent()
-				.insertContent([reuse, { type: '/mwReference' }]);
+				.insertContent([own.get(key).getClonedElement(), { type: '/mwReference' }]);
 		}
 	}
 	return doc.data.getNearestContentOffset(range.end, -1);

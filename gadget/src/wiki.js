@@ -3,6 +3,8 @@
  */
 'use strict';
 
+const once = require('./once.js');
+
 const api = new mw.Api({ parameters: { formatversion: 2 } });
 const BATCH = 50;
 const CONTENT = { prop: 'revisions', rvprop: 'content', rvslots: 'main' };
@@ -12,12 +14,11 @@ const query = (...parameters) =>
 const contentOf = (page) => (page.revisions ? page.revisions[0].slots.main.content || '' : '');
 
 /** The wikitext of a revision, or of one of its sections. Revision 0 is a page that does not exist yet. */
-function readRevision(revision, section) {
-	if (!revision) {
-		return Promise.resolve('');
-	}
-	return query(CONTENT, { revids: revision, rvsection: section }).then(({ pages }) => contentOf(pages[0]));
-}
+const readRevision = once((revision, section) =>
+	revision
+		? query(CONTENT, { revids: revision, rvsection: section }).then(({ pages }) => contentOf(pages[0]))
+		: Promise.resolve('')
+);
 
 /** @return {Promise<Map<number, {title: string, wikitext: string}>>} Those of these revisions that are an article's */
 function readArticles(revisions) {
@@ -57,22 +58,24 @@ function renderPage(which) {
 	);
 }
 
-/** The newest revision that holds `text`, going no further back than the first edit whose summary starts with `summary`. */
+/**
+ * The newest revision that holds `text`, going no further back than the first edit whose summary starts with `summary`.
+ * Only the last 500 edits count, or a famous article's talk page would take hundreds of requests.
+ */
 function findLastRevision(title, summary, text) {
-	function search(parameters, isWanted) {
-		const request = Object.assign({ titles: title, prop: 'revisions', rvlimit: 'max' }, parameters);
-		return Promise.resolve(api.get(request)).then((reply) => {
-			const found = (reply.query.pages[0].revisions || []).find(isWanted);
-			return found ? found.revid : reply.continue && search(Object.assign(parameters, reply.continue), isWanted);
+	const history = { titles: title, prop: 'revisions' };
+	function search(parameters) {
+		return Promise.resolve(api.get(Object.assign({}, history, parameters))).then((reply) => {
+			const found = reply.query.pages[0].revisions.find((revision) =>
+				contentOf({ revisions: [revision] }).includes(text)
+			);
+			return found ? found.revid : reply.continue && search(Object.assign(parameters, reply.continue));
 		});
 	}
-	return search({ rvprop: 'ids|comment', rvdir: 'newer' }, ({ comment }) => (comment || '').startsWith(summary)).then(
-		(first) =>
-			first &&
-			search({ rvprop: 'ids|content', rvslots: 'main', rvendid: first, rvlimit: 10 }, (revision) =>
-				contentOf({ revisions: [revision] }).includes(text)
-			)
-	);
+	return query(history, { rvprop: 'ids|comment', rvlimit: 500 }).then(({ pages }) => {
+		const first = (pages[0].revisions || []).filter(({ comment }) => (comment || '').startsWith(summary)).pop();
+		return first && search({ rvprop: 'ids|content', rvslots: 'main', rvendid: first.revid, rvlimit: 10 });
+	});
 }
 
 /**

@@ -16,23 +16,24 @@
 
 	/** Closes and opens the panel, which then reads the text and asks for suggestions at once. */
 	async function reopen() {
-		const panel = () => document.querySelector('.stubwise-panel');
 		await until(() => find('[aria-busy=false]').length);
-		const button = document.querySelector(target ? '.oo-ui-tool-name-stubwise' : '[rel=stubwise] a');
-		for (const isOpen of [false, true]) {
-			target ? target.getSurface().executeCommand('stubwise') : button.click();
-			await until(() => !!panel() === isOpen);
-		}
+		const toggle = () => (target ? target.getSurface().executeCommand('stubwise') : $('[rel=stubwise] a')[0].click());
+		toggle();
+		toggle();
+		await new Promise((resolve) => setTimeout(resolve));
 		await until(() => find('[aria-busy=false]').length);
 	}
 
 	/** The visual mode takes the text as it does at a switch of editor. */
 	async function load(wikitext) {
+		document.documentElement.style.opacity = 0; // nothing is painted
 		if (!isVisual) {
 			target ? box().textSelection('setContents', wikitext) : box().val(wikitext);
 			return reopen();
 		}
 		const panel = document.querySelector('.stubwise-panel');
+		// Building the other tools anew for each text would take a third of the time.
+		target.toolbarGroups = target.toolbarGroups.filter(({ name }) => ['notices', 'save'].includes(name));
 		const options = { oldId: target.revid, modified: true, wikitext };
 		target.reloadSurface('visual', mw.libs.ve.targetLoader.requestParsoidData(target.getPageName(), options));
 		await until(() => !panel.isConnected && find('[aria-busy=false]').length && !target.activating);
@@ -60,6 +61,7 @@
 	async function saved() {
 		if (!target) return new FormData(box()[0].form).get('wpTextbox1').trimEnd();
 		target.emit('saveWorkflowBegin');
+		target.getSurface().getDialogs().emit('opening', { constructor: ve.ui.MWSaveDialog }, $.Deferred(), {});
 		const doc = target.getDocToSave();
 		const text = isVisual ? (await target.serialize(doc)).content : doc;
 		await pause();

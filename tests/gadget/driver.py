@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from playwright.sync_api import Locator, Page, expect
@@ -11,6 +12,7 @@ from scripts.sandbox import EDITOR, Sandbox
 WIKIEDITOR, CODEMIRROR, SOURCE, VISUAL = "wikieditor", "codemirror", "source", "visual"
 MODES = WIKIEDITOR, SOURCE, VISUAL
 NOTE = "(with Stubwise)"
+WINDOW = {"width": 1400, "height": 900}
 
 QUERIES = {
     WIKIEDITOR: {"action": "submit"},
@@ -38,6 +40,24 @@ class Editor:
         self.wait_until_ready()
         return self
 
+    def leave(self):
+        """Makes the tab ready for another test."""
+        self.page.goto(f"{self.wiki.url}/resources/assets/poweredby_mediawiki.svg")  # a blank page has another process
+        self.page.unroute_all(behavior="ignoreErrors")
+        self.page.set_viewport_size(WINDOW)
+        if "_network" in vars(self):
+            self._network.detach()
+
+    def block(self, *addresses):
+        """From now on just these fail, with `*` for any text. A route would turn the browser's cache off."""
+        self._network.send("Network.setBlockedURLs", {"urls": list(addresses)})
+
+    @cached_property
+    def _network(self):
+        session = self.page.context.new_cdp_session(self.page)
+        session.send("Network.enable")
+        return session
+
     def wait_until_ready(self):
         if self.in_visual_editor:
             # It gets this class last, when it has placed the cursor and written a section's name in the summary.
@@ -48,12 +68,15 @@ class Editor:
         self.button.wait_for()
 
     def switch_to(self, mode):
-        """Between WikiEditor and the visual mode."""
+        self.ask_for(mode)
+        self.wait_until_ready()
+
+    def ask_for(self, mode):
+        """Starts a switch between WikiEditor and the visual mode."""
         switch = ".ve-ui-toolbar-group-editMode" if self.in_visual_editor else ".ve-init-mw-editSwitch"
         self.page.locator(f"{switch} .oo-ui-popupToolGroup-handle").click()
         self.page.locator(f".oo-ui-tool-name-editMode{'Visual' if mode == VISUAL else 'Source'} a").click()
         self.mode = mode
-        self.wait_until_ready()
 
     @property
     def in_visual_editor(self):

@@ -10,6 +10,7 @@ SETTINGS = (
     "$wgVisualEditorEnableVisualSectionEditing = true;",
     # With modules kept in localStorage, each page asks for another set of the rest, which the browser cannot cache.
     "$wgResourceLoaderStorageEnabled = false;",
+    "$wgAjaxEditStash = false;",  # it parses the text at each pause, to save a moment later
 )
 
 
@@ -31,7 +32,8 @@ def add_support(wiki):
 
 
 def add_discussion_tools(wiki):
-    wiki.configure("wfLoadExtensions( [ 'Linter', 'DiscussionTools' ] );")
+    no_second_parse = "$wgLinterParseOnDerivedDataUpdate = $wgDiscussionToolsEnablePermalinksBackend = false;"
+    wiki.configure("wfLoadExtensions( [ 'Linter', 'DiscussionTools' ] );", no_second_parse)
     wiki.maintain("update", "--quick", "--quiet")
 
 
@@ -41,7 +43,10 @@ def opt_in(wiki, gadget=True):
 
 
 def log_in(context, wiki, user):
-    query = {"action": "query", "meta": "tokens", "type": "login", "format": "json"}
-    token = context.request.get(wiki.api_url, params=query).json()["query"]["tokens"]["logintoken"]
+    query = {"action": "query", "meta": "tokens|userinfo", "type": "login", "format": "json"}
+    found = context.request.get(wiki.api_url, params=query).json()["query"]
+    if found["userinfo"]["name"] == user:
+        return
+    token = found["tokens"]["logintoken"]
     account = {"username": user, "password": password(user), "logintoken": token, "loginreturnurl": wiki.url}
     context.request.post(wiki.api_url, form={"action": "clientlogin", "format": "json", **account})

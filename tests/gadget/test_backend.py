@@ -6,30 +6,19 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from scripts.sandbox import BOT, Sandbox
+from scripts.sandbox import BOT
 from tests import sample_wiki
 from tests.gadget.driver import MODES, NOTE, VISUAL, WIKIEDITOR
 from tests.gadget.pages import changed, lines_of, post, with_lines
-from tests.gadget.setting_up import SETTINGS, add_support, install_gadget, opt_in, stubwise
-from tests.serve.running import serving
+from tests.gadget.setting_up import stubwise
 from tests.wikitext.pages import ENDINGS
 
 STUBS = list(sample_wiki.stubs().items())
 
 
-@pytest.fixture(scope="module")
-def wiki(sample_original, tmp_path_factory):
-    with Sandbox.create(tmp_path_factory.mktemp("wiki"), *SETTINGS, like=sample_original) as wiki:
-        add_support(wiki)
-        yield wiki
-
-
-@pytest.fixture(scope="module", autouse=True)
-def server(wiki, talkative, tmp_path_factory):
-    with serving(talkative, "--workers", "2", "--origin", wiki.url) as server:
-        install_gadget(wiki, tmp_path_factory.mktemp("data"), "--backend", server.url)
-        opt_in(wiki)
-        yield server
+@pytest.fixture
+def wiki(served_wiki, server):
+    return served_wiki
 
 
 @pytest.mark.parametrize("mode", MODES)
@@ -93,16 +82,22 @@ def test_a_page_that_does_not_exist_gets_suggestions_once_it_has_some_text(edito
     )
 
 
-def test_the_backend_is_sent_the_whole_page_and_offers_nothing_that_was_struck_out(editor, server, wiki):
+def test_the_backend_is_sent_the_whole_page_at_the_click_and_offers_nothing_struck_out(editor, server, wiki):
     title, text = STUBS[3]
     suggested = server.suggest(title, text).json()
     heading, target = suggested["sections"][0]["heading"], suggested["mentions"][0]["target"]
     wiki.edit(f"Talk:{title}", post(1, f"<s><b data-section>{heading}</b><b data-link>[[{target}]]</b></s>"))
+    asked = "address => performance.getEntriesByType('resource').filter(({name}) => name.includes(address)).length"
     editor.start(title, section="0")
+    for address in "action=parse", "rvsection=0":  # the wiki is read ahead of the click
+        editor.page.wait_for_function(asked, arg=address)
+    editor.page.wait_for_load_state("networkidle")
+    assert editor.page.evaluate(asked, server.url) == 0
 
     with editor.page.expect_request(f"{server.url}/v1/suggest") as sent:
         editor.open_panel()
 
+    assert editor.page.evaluate(asked, "action=parse") == 1
     assert sent.value.post_data_json["wikitext"].split() == text.split()
     assert editor.offered("Sections")
     assert heading not in editor.offered("Sections")
@@ -114,7 +109,7 @@ def test_with_the_backend_down_it_falls_back_to_what_the_bot_posted(editor, serv
     data = shutil.copytree(talkative, tmp_path / "data")
     stubwise("run", title, "--wiki", wiki.url, "--data", data, "--post", "--min-age", 0, "--edit-delay", 0, user=BOT)
     editor.start(title)
-    editor.page.route(f"{server.url}/**", lambda route: route.abort("connectionrefused"))
+    editor.block(f"{server.url}/*")
 
     editor.open_panel()
 
@@ -143,11 +138,10 @@ def test_new_suggestions_wait_until_the_pointer_has_left_the_list(editor):
 def test_the_panel_tells_what_has_failed_and_stays_usable_on_a_phone(editor, server):
     page, alert = editor.page, editor.panel.get_by_role("alert")
     page.set_viewport_size({"width": 390, "height": 664})
-    editor.start(STUBS[7][0])
-    page.route(re.compile("action=parse"), lambda route: route.abort())
-    editor.open_panel()
+    editor.block("*action=parse*")
+    editor.start(STUBS[7][0]).open_panel()
     expect(alert).to_contain_text("suggestions that editors have struck out may be shown")
-    page.unroute_all()
+    editor.block()
     offered = editor.offered("Sections")
     editor.click("Sections", offered[0], "Dismiss")
     alert.get_by_role("button", name="Try again").click()
@@ -167,6 +161,50 @@ def test_the_panel_tells_what_has_failed_and_stays_usable_on_a_phone(editor, ser
     page.evaluate("() => { const timeout = AbortSignal.timeout; AbortSignal.timeout = () => timeout(4000); }")
     page.evaluate("setInterval(() => { document.getElementById('wpTextbox1').value += 'x'; }, 2500)")
     expect(alert).to_contain_text("The suggestion server failed")
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_a_stub_gets_a_saved_section_with_working_references_from_the_passages(editor, wiki, mode):
+    def card(words):
+        return editor.tab("Passages").locator(".stubwise-card", has_text=words)
+
+    def take(words, button, outcome):
+        card(words).get_by_role("button", name=button).click()
+        expect(editor.panel.get_by_role("status")).to_contain_text(outcome)
+
+    title = sample_wiki.described_town()
+    # The stub has the handbook already, in other words and without a name.
+    cited = "[[Freedonia]].", "[[Freedonia]].<ref>[https://handbook.example/w Handbook]</ref>"
+    text = changed(sample_wiki.stubs("Geography")[title], cited)
+    wiki.edit(title, text)
+    editor.start(title, mode).open_panel()
+    copied = f"{title} was granted its [[market charter]] in 1781.<ref>{sample_wiki.SURVEY}</ref>"
+    expect(card("1781").locator("pre")).to_have_text(copied)
+    heading = editor.offered("Sections")[0]
+    editor.add_section(heading)
+    take("floods", "Cite", "after the words that it supports")
+    take("floods", "Copy", "Your summary will name")
+    expect(editor.panel).not_to_contain_text("floods")
+    editor.undo()
+    expect(editor.panel).to_contain_text("floods")
+    editor.page.keyboard.type("Boots are needed.")
+    take("floods", "Cite", "Cited the source")
+    take("1781", "Copy", "Your summary will name")
+    editor.page.keyboard.type(" So.")
+
+    saved = editor.save("Grown")
+
+    name = ":0" if mode == VISUAL else "handbook.example"
+    assert saved["text"] == changed(
+        text,
+        ("<ref>", f'<ref name="{name}">'),
+        ("== Ref", f'== {heading} ==\nBoots are needed.<ref name="{name}" /> {copied} So.\n\n== Ref'),
+    )
+    assert saved["comment"] == f"Grown Contains text copied from [[Freedonia]]; see its history for attribution. {NOTE}"
+    shown = wiki.api(action="parse", page=title, prop="text|externallinks")["parse"]
+    assert "cite-error" not in shown["text"]
+    assert shown["text"].count('class="reference-text"') == 2
+    assert sorted(shown["externallinks"]) == ["https://handbook.example/w", "https://survey.example/towns"]
 
 
 def test_only_what_the_wiki_holds_goes_in_whatever_the_backend_says(editor, server, wiki):

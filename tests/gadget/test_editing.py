@@ -10,6 +10,7 @@ from tests.gadget.pages import STUB, changed, post
 
 LINKED_MORDANT = "a mordant and a dye in", "a [[mordant]] and a dye in"
 WITH_SAFETY = "== Ref", "== Safety ==\nIt is mild.\n\n== Ref"
+SCRIPTS = "*modules=startup*"  # blocked, it stands for a Save before any script has loaded
 
 
 def take_three_and_undo_them(editor):
@@ -165,7 +166,7 @@ def test_a_preview_keeps_the_panel_and_the_waiting_heading_but_a_quick_save_has_
     expect(editor.panel.get_by_role("tab", name="Sections")).to_have_text("Sections 1")
     expect(page.locator("#wpSummary")).to_have_value("Added")
     editor.type_after("== Safety ==\n", "It is mild.")
-    page.route(re.compile("modules=startup"), lambda route: route.abort())  # no script loads in time
+    editor.block(SCRIPTS)
     submit(editor, "#wpDiff")
     saved = editor.save()
 
@@ -183,11 +184,43 @@ def test_an_empty_heading_is_the_gadgets_after_redo_and_back_but_not_once_the_ed
     page.goto(editor.wiki.page_url("Mordant", action="history"))
     page.go_back()
     expect(page.locator("#wpTextbox1")).to_have_value(re.compile("== Safety =="))
-    editor.open_panel()
+    editor.wait_until_ready()
 
     saved = editor.save()
 
     assert (saved["text"], saved["comment"]) == (changed(STUB, ("textiles.", "textiles.\n\n== History ==")), "")
+
+
+@pytest.mark.parametrize("mode", [WIKIEDITOR, CODEMIRROR, VISUAL])
+def test_after_back_or_a_switch_a_save_before_any_script_has_no_empty_heading(editor, stub, mode):
+    page = editor.start(stub(), mode).open_panel().page
+    editor.add_section("Safety", "It is mild.")
+    editor.add_section("History")
+    editor.block(SCRIPTS)
+    if mode == VISUAL:
+        with page.expect_navigation(url=re.compile("action=submit")):
+            editor.ask_for(WIKIEDITOR)
+    else:
+        page.goto(editor.wiki.page_url("Mordant", action="history"))
+        page.go_back()
+    assert page.evaluate("window.mw") is None
+
+    saved = editor.save()
+
+    assert (saved["text"], saved["comment"]) == (changed(STUB, WITH_SAFETY), NOTE)
+
+
+def test_an_edit_check_that_is_backed_out_of_leaves_the_waiting_heading_to_write_under(editor, stub):
+    page = editor.start(stub(), VISUAL, ecenable="1").open_panel().page
+    claim = "It is made by boiling the ore in a strong acid for a day and a night."
+    editor.add_section("Preparation")
+    page.keyboard.insert_text(claim)
+    editor.add_section("Safety")
+    page.locator(".ve-ui-toolbar-saveButton").click()
+    page.locator(".oo-ui-tool-name-editCheckBack a").click()
+
+    expect(page.locator(".ve-ui-editCheck-toolbar")).to_have_count(0)
+    expect(page.locator(".ve-ce-surface h2")).to_have_text(["Preparation", "Uses", "Safety", "References"])
 
 
 @pytest.mark.parametrize(("first", "then", "query"), [(WIKIEDITOR, VISUAL, {}), (VISUAL, WIKIEDITOR, {"section": "1"})])
@@ -197,8 +230,6 @@ def test_empty_headings_follow_a_switch_of_editor_and_leave_the_blank_lines_alon
     for heading in "Preparation", "Safety", "History":
         editor.add_section(heading)
     editor.switch_to(then)
-    if then == WIKIEDITOR:  # on a new page
-        editor.open_panel()
     expect(editor.panel.get_by_role("tab", name="Sections")).to_have_text("Sections 0")
     editor.click("Mentions", "Mordant", "Link")
 

@@ -5,11 +5,10 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from tests.gadget.driver import MODES, NOTE, VISUAL, WIKIEDITOR, Editor
+from tests.gadget.driver import VISUAL, WIKIEDITOR, Editor
 from tests.gadget.pages import ITEMS, changed, post
+from tests.sample_wiki import HANDBOOK, SURVEY
 
-SURVEY = "{{Cite web|url=https://survey.example/acids|title=A survey}}"
-HANDBOOK = "{{Cite web|url=https://handbook.example/w|title=The handbook}}"
 # The stub has the handbook already, in other words and without a name.
 OWN = "<ref>[https://handbook.example/w Handbook]</ref>"
 STUB = f"'''Tungstic acid''' is a yellow solid.{OWN}\n\n== References ==\n<references />"
@@ -34,46 +33,25 @@ def stub_with_passages(stub, wiki):
     return title
 
 
-@pytest.mark.parametrize("mode", MODES)
-def test_a_stub_gets_a_saved_section_with_working_references(editor, wiki, stub_with_passages, mode):
-    def take(words, button):
-        card = editor.tab("Passages").locator(".stubwise-card", has_text=words)
-        card.get_by_role("button", name=button).click()
+def test_a_visual_editor_that_fails_at_a_reference_says_so_and_changes_nothing(editor, stub_with_passages):
+    """Cite's model is still changing, so this takes away what the gadget relies on: before a change, and amid one."""
+    editor.start(stub_with_passages, VISUAL).open_panel()
+    editor.type_after("yellow solid", " powder")
+    copy = editor.tab("Passages").locator(".stubwise-card", has_text="irritates").get_by_role("button", name="Copy")
+    status = editor.panel.get_by_role("status")
+    fail_once = """name => {
+        const node = ve.dm.MWReferenceNode.prototype, real = node[name];
+        node[name] = () => { node[name] = real; throw new TypeError(`${name} is not a function`); };
+    }"""
+    for method in "isEditable", "getClonedElement":
+        editor.page.evaluate(fail_once, method)
+        copy.click()
+        expect(status).to_contain_text("nothing was changed")
+        editor.type_after("powder", "y")
+        expect(status).to_have_text("")
 
-    title, status = stub_with_passages, editor.panel.get_by_role("status")
-    editor.start(title, mode).open_panel()
-    copied = f"The acid was first made from [[scheelite]] in 1781.<ref>{SURVEY}</ref>"
-    expect(editor.tab("Passages").locator("pre").first).to_have_text(copied)
-    editor.add_section("Safety")
-    take("irritates", "Cite")
-    expect(status).to_contain_text("after the words that it supports")
-    take("irritates", "Copy")
-    expect(status).to_contain_text("Your summary will name")
-    editor.undo()
-    expect(editor.panel.get_by_role("tab", name="Passages")).to_have_text("Passages 2")
-    editor.page.keyboard.type("Goggles are needed.")
-    take("irritates", "Cite")
-    expect(status).to_contain_text("Cited the source")
-    take("1781", "Copy")
-    expect(status).to_contain_text("Your summary will name")
-    editor.page.keyboard.type(" So.")
-
-    saved = editor.save("Safety")
-
-    name = ":0" if mode == VISUAL else "handbook.example"
-    assert saved["text"] == changed(
-        STUB,
-        ("<ref>", f'<ref name="{name}">'),
-        ("== Ref", f'== Safety ==\nGoggles are needed.<ref name="{name}" /> {copied} So.\n\n== Ref'),
-    )
-    assert (
-        saved["comment"]
-        == f"Safety Contains text copied from [[Beside {title}]]; see its history for attribution. {NOTE}"
-    )
-    shown = wiki.api(action="parse", page=title, prop="text|externallinks")["parse"]
-    assert "cite-error" not in shown["text"]
-    assert shown["text"].count('class="reference-text"') == 2
-    assert sorted(shown["externallinks"]) == ["https://handbook.example/w", "https://survey.example/acids"]
+    saved = editor.save()
+    assert (saved["text"], saved["comment"]) == (changed(STUB, ("solid", "solid powderyy")), "")
 
 
 def test_a_copy_that_is_undone_is_not_credited_and_a_site_leads_to_a_search(editor, stub_with_passages):
@@ -81,6 +59,8 @@ def test_a_copy_that_is_undone_is_not_credited_and_a_site_leads_to_a_search(edit
     address = editor.tab("Sections").get_by_role("link", name="nature.com").get_attribute("href")
     assert parse_qs(urlsplit(address).query) == {"q": [f"site:nature.com {stub_with_passages}"]}
 
+    copied = f"The acid was first made from [[scheelite]] in 1781.<ref>{SURVEY}</ref>"
+    expect(editor.tab("Passages").locator("pre").first).to_have_text(copied)
     editor.type_after("yellow solid", " powder")
     editor.tab("Passages").get_by_role("button", name="Copy").first.click()
     expect(editor.panel.get_by_role("status")).to_contain_text("Your summary will name")

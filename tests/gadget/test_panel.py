@@ -6,6 +6,7 @@ from scripts.sandbox import ADMIN, BOT
 from tests.gadget.driver import VISUAL, Editor
 from tests.gadget.pages import STUB
 from tests.gadget.setting_up import install_gadget, log_in
+from tests.wiki_fixtures import chromium_options
 
 
 def test_only_the_button_loads_for_a_reader_and_the_rest_works_by_keyboard(editor, stub):
@@ -65,9 +66,10 @@ def test_vectors_sticky_header_leaves_the_close_button_free(editor, stub):
     expect(editor.panel).to_have_count(0)
 
 
-def test_the_user_script_works_for_an_account_without_admin_rights(browser, stub, wiki, tmp_path):
+def test_the_user_script_works_for_an_account_without_admin_rights(chromium, stub, wiki, tmp_path):
     install_gadget(wiki, tmp_path, "--user", user=BOT)
-    with browser.new_context(viewport={"width": 500, "height": 800}) as context:
+    with chromium.launch(**chromium_options()) as browser:
+        context = browser.new_context(viewport={"width": 500, "height": 800})
         log_in(context, wiki, BOT)
         wiki.api(BOT, action="options", change="visualeditor-hidebetawelcome=1", token=True)
         editor = Editor(context.new_page(), wiki).start(stub()).open_panel()

@@ -110,12 +110,11 @@ def test_the_overview_serves_too_and_rejections_outlast_an_archived_post(editor,
 
 
 def test_the_panel_says_when_the_wiki_cannot_be_reached_and_when_there_is_no_post(editor, stub):
-    editor.start(stub(talk=None))
-    editor.page.route("**/api.php*", lambda route: route.abort())
-    editor.open_panel()
+    editor.block("*/api.php*")
+    editor.start(stub(talk=None)).open_panel()
     expect(editor.panel.get_by_role("alert")).to_contain_text("could not be read from the wiki")
 
-    editor.page.unroute("**/api.php*")
+    editor.block()
     editor.panel.get_by_role("button", name="Try again").click()
 
     expect(editor.panel.get_by_role("alert")).to_have_text("The bot has posted no suggestions for this page.")

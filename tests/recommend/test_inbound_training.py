@@ -37,31 +37,33 @@ def villages(data, *, with_history):
     return Corpus(data)
 
 
-@pytest.fixture(scope="module", params=[True, False], ids=["history", "links taken out"])
-def examples(request, tmp_path_factory):
-    corpus = villages(tmp_path_factory.mktemp("inbound"), with_history=request.param)
+def examples_of(corpus):
     with corpus, pytest.MonkeyPatch.context() as patch:
         patch.setattr("stubwise.recommend.inbound.past.EDITS_BEFORE", 0.25)
-        source = Learner(corpus, ArticleSample.of(corpus, Workers(jobs=1)), Conventions())
-        return request.param, later_links(source)
+        return later_links(Learner(corpus, ArticleSample.of(corpus, Workers(jobs=1)), Conventions()))
+
+
+@pytest.fixture(scope="module")
+def found(tmp_path_factory):
+    return examples_of(villages(tmp_path_factory.mktemp("inbound"), with_history=True))
 
 
 def queries(found):
     return [Query(draft, found.tables) for draft in found.drafts.articles(list(found.answers))]
 
 
-def test_an_example_sees_neither_the_later_link_nor_the_words_that_came_with_it(examples):
-    with_history, found = examples
+def test_an_example_sees_neither_the_later_link_nor_the_words_that_came_with_it(found):
     asked = queries(found)
     assert len(asked) >= VILLAGES
     assert not any(set(found.answers[query.article.title]) & set(query.linkers) for query in asked)
-    named = sum(len(users(query).rows) > 0 for query in asked)
-    assert named == 0 if with_history else 0.15 < named / len(asked) < 0.45
+    assert not any(len(users(query).rows) for query in asked)
 
 
-@pytest.mark.parametrize("examples", [True], indirect=True)
-def test_the_ranker_learns_who_links_back_and_is_calibrated(examples):
-    found = examples[1]
+def test_a_corpus_without_history_gives_no_examples(tmp_path):
+    assert examples_of(villages(tmp_path, with_history=False)).answers == {}
+
+
+def test_the_ranker_learns_who_links_back_and_is_calibrated(found):
     query = queries(found)[0]
     ids = INBOUND.candidates(query)
     table = INBOUND.feature_table(query, ids)

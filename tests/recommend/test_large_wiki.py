@@ -22,11 +22,12 @@ from stubwise.recommend.recommender import Recommender
 from stubwise.recommend.workers import Workers
 from stubwise.settings import Settings
 from stubwise.wikitext.parser import parse
-from tests.recommend.asking import everything, store
+from tests.recommend.asking import ask, everything, store
 from tests.sample_wiki import invent, paragraph
 
-SAMPLE = 12
+SAMPLE = 18
 COVE = "'''Ellery Cove''' is an inlet of [[Norland]], where seals breed."
+FACT = "Seal Rock was given a lighthouse after the wreck of 1802."
 DRAFT = "'''Seal Rock''' is a skerry off Ellery Cove and the Grey Firth, in [[Norland]], where seals breed."
 
 
@@ -40,13 +41,14 @@ def article(chance, title, noun, sections):
 @pytest.fixture(scope="module")
 def pages():
     chance, found = random.Random(3), {}
-    for noun, outlines in {"town": [3] * 30 + [0] * 10, "moth": [2, 2, 0, 0, 0, 0], "comet": [1, 0, 0, 0]}.items():
+    for noun, outlines in {"town": [3] * 30 + [0] * 10, "moth": [2, 1, 0, 0, 0, 0], "comet": [2, 0, 0, 0]}.items():
         for sections in outlines:
             title = f"{invent(chance).title()} {noun} {sections}"
             found[title] = article(chance, title, noun, sections)
     short = {
         f"Skerry {letter}": "It lies off [[Ellery Cove]] and the [[Grey Firth]], by Seal Rock." for letter in "ABC"
     }
+    short["Skerry D"] = f"A skerry where seals breed. {FACT}"
     return found | short | {"Ellery Cove": COVE, "Norland": "A country.", "Seal Rock": DRAFT, "Firth of Grey": "A bay."}
 
 
@@ -72,7 +74,7 @@ def unbounded(large):
 def test_the_sample_holds_the_best_articles_of_every_subject(large, pages):
     sampled = set(map(large.wiki.title, range(len(large.wiki))))
     assert (len(sampled), len(large.wiki.whole)) == (SAMPLE, len(pages))
-    assert {title for title in pages if title.endswith(("moth 2", "comet 1"))} <= sampled
+    assert {title for title in pages if title.endswith(("moth 2", "comet 2"))} <= sampled
     assert not any(title.endswith(("town 0", "moth 0")) for title in sampled)
 
 
@@ -103,7 +105,14 @@ def test_pages_outside_the_sample_are_linked_described_and_searched_for_names(la
         "Firth of Grey": "A bay.",
     }
     naming = users(large.query(parse("Seal Rock", DRAFT, large.dialect))).rows
-    assert sorted(map(wiki.whole.title, naming)) == ["Skerry A", "Skerry B", "Skerry C"]
+    assert sorted(map(wiki.whole.title, naming)) == ["Skerry A", "Skerry B", "Skerry C", "Skerry D"]
+
+
+def test_an_article_outside_the_sample_gives_a_passage_and_an_inbound_link(large):
+    found = ask(large, "Seal Rock", DRAFT)
+    assert large.wiki.rows[large.wiki.pages.id("Skerry D")] == -1
+    assert [(one.page, one.text) for one in found.passages] == [("Skerry D", FACT)]
+    assert ("Skerry D", "Seal Rock") in [(one.source, one.text) for one in found.inbound]
 
 
 def test_nearness_outside_the_sample_is_about_what_it_would_be_inside(large, unbounded, pages):

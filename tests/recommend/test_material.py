@@ -33,6 +33,11 @@ NOT_PASSAGES = [
     "[[Port Ellery]] was founded in 1802 by whalers from the isles.",  # a repeat
     "== See also ==\n[[Port Ellery]] keeps a museum of knots, nets and anchors.",
 ]
+NAMESAKES = {
+    "Vantry": "'''Vantry''' is an islet off [[Norland]], where seals breed.",
+    "Port Vantry": "'''Port Vantry''' is an inlet of [[Norland]], where gulls nest.",
+    "A Fishing Fleet": "'''A Fishing Fleet''' is a film about a harbour town on the coast of [[Norland]].",
+}
 
 
 def town(chance, title, opening=""):
@@ -64,6 +69,11 @@ def pages():
         f"== Sources ==\n* {BOOK}",
         "Granite Bay": town(chance, "Granite Bay", f"<!-- 𝔊 --> {NAMED}"),
         "Rowing": "'''Rowing''' is a sport. Its best club is Port Ellery Rovers, of [[Inland|Port Ellery Street]].",
+        "Opera": "'''Opera''' tells tales in song, on a stage.\n\nVantry sang every tenor part at court until 1750.",
+        "Vantry": NAMESAKES["Vantry"],
+        "Jazz": f"{paragraph(chance, 'Career', [], 200)}\n\n[[Port Vantry]] recorded eleven ballads between the wars.",
+        "Port Vantry": NAMESAKES["Port Vantry"],
+        "A Fishing Fleet": NAMESAKES["A Fishing Fleet"],
         "Ellery (disambiguation)": "Port Ellery is a harbour town on the coast of Norland.",
     }
 
@@ -102,6 +112,12 @@ def test_an_inbound_link_has_the_words_to_link_and_no_namesake(recommender, page
     assert (found.source, found.evidence.code, found.wikitext) == ("Granite Bay", "names-it", "[[Port Ellery]]")
     assert pages[found.source][found.start : found.end] == found.text == SUBJECT
     assert found.after.startswith(" exports granite")
+
+
+@pytest.mark.parametrize("title", NAMESAKES)
+def test_a_namesake_in_an_unrelated_article_and_the_everyday_words_of_a_title_are_not_the_subject(recommender, title):
+    found = ask(recommender, title, NAMESAKES[title])
+    assert (found.passages, [one.text for one in found.inbound if one.text]) == ((), [])
 
 
 def test_no_score_brings_a_linker_a_disambiguation_page_or_a_rejected_source(recommender):

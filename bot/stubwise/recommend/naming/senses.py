@@ -9,11 +9,12 @@ from stubwise.recommend.naming.occurrences import Occurrence
 from stubwise.recommend.text.tokens import keys_of
 from stubwise.wikitext.article import Article
 
-# Chosen by reading what they let through, for stubs of two wikis.
+# Chosen by reading what they let through, for stubs of three wikis.
 MOSTLY_LOWER = 0.2  # a name that this share of its users write in lower case is a common noun
 COMMONEST = 0.7  # the share of a name's links that must lead to the subject
-# The least similarity of the two articles, for a proper name of one word, a common noun of several, and of one.
-FOR_PROPER, FOR_PHRASE, FOR_WORD = 0.04, 0.06, 0.18
+# The least similarity of the two articles: for a name of several words or a coined one, a surname or the like, and
+# a common noun of one word.
+FOR_PHRASE, FOR_PROPER, FOR_WORD = 0.06, 0.1, 0.18
 
 
 def means_subject(query: Query, nearness: float, article: Article, found: Occurrence) -> bool:
@@ -24,9 +25,10 @@ def means_subject(query: Query, nearness: float, article: Article, found: Occurr
     is_spelled_so = not words.islower() or (name.islower() and not found.is_inflected)
     is_coined = words == name and any(letter.isupper() or letter.isdigit() for letter in name[1:]) and " " not in name
     if is_coined or (name in proper_names(query) and is_spelled_so):
-        return " " in name or nearness >= FOR_PROPER
+        return nearness >= (FOR_PHRASE if is_coined or " " in name else FOR_PROPER)
     is_own = own_names(query)[name] is not Origin.REDIRECT  # a common noun often redirects to a broader page
-    is_common = name not in proper_names(query)
+    # A film called "A Stranger" is not what "a stranger" means.
+    is_common = name not in proper_names(query) and not (words.islower() and any(map(str.isupper, name[1:])))
     return is_own and is_common and nearness >= (FOR_PHRASE if " " in name else FOR_WORD)
 
 

@@ -18,8 +18,9 @@ from stubwise.recommend.passages.candidates import Passage, passages
 from stubwise.wikitext.article import GAP, Article
 from stubwise.wikitext.script import latin_length
 
-# Chosen by reading what they let through, for stubs of two wikis. The first two are similarities of the two articles.
-NEAR = 0.1  # from which a link on a common noun means the subject itself
+# Chosen by reading what they let through, for stubs of three wikis. The first three are similarities of the two articles.
+RELATED = 0.02  # under which a link is more likely meant for a namesake
+NEAR = 0.1  # from which a link on a common noun, or a name without a link, means the subject itself
 KIN = 0.2  # from which a fact about the other article's subject is one about this too
 FEW_LINKERS = 5  # a subject with more is the background of their sentences: a country, a genre
 ENUMERATION = 0.3  # commas for each word
@@ -46,9 +47,9 @@ def _opens_with_subject(query: Query, passage: Passage) -> bool:
         return False
     similarity, is_proper = passage.nearness, name in proper_names(query)
     if not passage.subject.name:  # a link
-        return is_proper or similarity >= NEAR
+        return similarity >= (RELATED if is_proper else NEAR)
     # In "Charles Darwin", "Darwin" is short for that article's own subject.
-    return is_proper and name.lower() not in passage.page.article.title.lower()
+    return is_proper and similarity >= NEAR and name.lower() not in passage.page.article.title.lower()
 
 
 def _relates_two_names(query: Query, passage: Passage) -> bool:

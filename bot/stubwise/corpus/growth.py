@@ -32,13 +32,11 @@ def additions(before: Article, after: Article, resolve: Resolve) -> Additions:
 
 
 def _new_links(before: Article, after: Article, resolve: Resolve) -> list[str]:
-    old = [(resolve(link.target), _letters(link.anchor)) for link in before.links]
-    new = [(resolve(link.target), _letters(link.anchor)) for link in after.links]
+    old, new = ([(resolve(link.target), link.anchor) for link in one.links] for one in (before, after))
     old_targets, new_targets = {target for target, _ in old}, {target for target, _ in new}
     # A link that lost its target and kept its words was mended, or followed a page that moved.
-    freed = {anchor for target, anchor in old if target not in new_targets}
-    freed |= {_letters(target) for target in old_targets - new_targets}
-    retargeted = {target for target, anchor in new if (anchor and anchor in freed) or _letters(target) in freed}
+    freed = {_letters(words) for link in old if link[0] not in new_targets for words in link} - {""}
+    retargeted = {link[0] for link in new if freed and not freed.isdisjoint(map(_letters, link))}
     known = old_targets | retargeted | {after.title}
     return list(dict.fromkeys(target for target, _ in new if target not in known))
 

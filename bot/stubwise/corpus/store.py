@@ -5,7 +5,7 @@ import random
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import AbstractContextManager, suppress
 from dataclasses import astuple, dataclass
-from itertools import islice
+from itertools import batched, islice
 from pathlib import Path
 from typing import Self
 
@@ -33,6 +33,7 @@ __all__ = ["CORPUS_FILE", "Corpus", "Packed", "Revision", "Target", "pack"]
 log = logging.getLogger(__name__)
 
 CORPUS_FILE = "corpus.sqlite"
+TITLES_PER_QUERY = 50  # each query locks the file, which costs more than finding a short article
 PAGES_PER_COMMIT = 500  # a commit waits for the disk; this many pages take about as long to write
 
 _REDIRECTS = """(
@@ -138,10 +139,8 @@ class Corpus:
 
     def articles(self, titles: Iterable[str], unpack: Callable[[bytes], Article] = unpack_article) -> Iterator[Article]:
         """Those of these titles that are articles, in the order given."""
-        for title in titles:
-            for (blob,) in self._db.execute("SELECT article FROM pages WHERE title = ?", (title,)):
-                if blob is not None:
-                    yield unpack(blob)
+        rows = self._with_titles("SELECT title, article FROM pages WHERE title", titles)
+        return (unpack(blob) for _, blob in rows if blob is not None)
 
     def current(self, title: str) -> Revision | None:
         rows = self._db.execute("SELECT revision, timestamp, text FROM pages WHERE title = ?", (title,))
@@ -156,12 +155,8 @@ class Corpus:
         """For these articles or all, the sorted timestamps of `history` and then of `current`. No text is read."""
         sql = """SELECT title, timestamp,
                 (SELECT group_concat(timestamp) FROM history WHERE title = pages.title AND redirect IS NULL)
-            FROM pages INDEXED BY articles WHERE article IS NOT NULL AND title = ?"""
-        rows = (
-            row
-            for title in (self.each_title() if titles is None else titles)
-            for row in self._db.execute(sql, (title,))
-        )
+            FROM pages INDEXED BY articles WHERE article IS NOT NULL AND title"""
+        rows = self._with_titles(sql, self.each_title() if titles is None else titles)
         return {title: [*sorted(past.split(",") if past else ()), current] for title, current, past in rows}
 
     def redirects(self) -> dict[str, str]:
@@ -195,12 +190,17 @@ class Corpus:
 
     def revision_ids(self, titles: Iterable[str]) -> dict[str, int]:
         """The current revision of those of these titles that are stored, redirects too."""
-        sql = "SELECT title, revision FROM pages WHERE title = ?"
-        return dict(row for title in titles for row in self._db.execute(sql, (title,)))
+        return dict(self._with_titles("SELECT title, revision FROM pages WHERE title", titles))
 
     def all_titles(self, after: str = "") -> Iterator[str]:
         """Of every stored page, redirects too, in order, without holding them all."""
         return (title for (title,) in self._by_title("SELECT title FROM pages WHERE title > ?", after))
+
+    def _with_titles(self, sql: str, titles: Iterable[str]) -> Iterator[tuple]:
+        """The rows in the titles' order. They start with a title, and `sql` ends with the column that must hold it."""
+        for batch in batched(titles, TITLES_PER_QUERY, strict=False):
+            rows = {row[0]: row for row in self._db.execute(f"{sql} IN ({','.join('?' * len(batch))})", batch)}
+            yield from (rows[title] for title in batch if title in rows)
 
     def _by_title(self, sql: str, after: str = "") -> Iterator[tuple]:
         """A batch at a time. The rows start with a title, and `sql` takes the title after which to go on."""

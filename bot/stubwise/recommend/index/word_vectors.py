@@ -39,7 +39,9 @@ def ppmi_svd(texts: list[Array], words: int) -> Array:
     contexts = totals**SMOOTHING
     pmi.data = np.log(pmi.data * contexts.sum() / (totals[pmi.row] * contexts[pmi.col])).clip(0)
     pmi.eliminate_zeros()
-    left, values, _ = randomized_svd(pmi.tocsr(), min(DIMENSIONS, words), n_iter=3, random_state=0)
+    left, values, _ = randomized_svd(
+        pmi.tocsr(), min(DIMENSIONS, words), n_iter=2, power_iteration_normalizer="LU", random_state=0
+    )
     return np.pad(left * np.sqrt(values), ((0, 0), (0, DIMENSIONS - len(values))))
 
 

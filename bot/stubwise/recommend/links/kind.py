@@ -19,6 +19,7 @@ from stubwise.recommend.links.explain import explain
 from stubwise.recommend.ranking.examples import Example, ExampleType
 from stubwise.recommend.ranking.features import article
 from stubwise.recommend.ranking.pipeline import Pipeline, Training
+from stubwise.recommend.ranking.ranker import QUICK
 from stubwise.recommend.sections.synonyms import Synonyms
 from stubwise.recommend.suggestions import Kind
 
@@ -71,7 +72,7 @@ LINKS = Pipeline(
         linked_elsewhere,
         article,
     ),
-    training=Training(added_links, weights=_weights),
+    training=Training(added_links, weights=_weights, boosting=lambda tables: QUICK),
     truth_features=(truth.hallmarks, truth.title, truth.era),
     display_filters=(varied,),
     min_score=0.01,

@@ -13,10 +13,8 @@ from stubwise.recommend.mentions.candidates import from_anchor_dictionary
 from stubwise.recommend.mentions.explain import explain
 from stubwise.recommend.ranking.examples import Example, ExampleType
 from stubwise.recommend.ranking.pipeline import Pipeline, Training
-from stubwise.recommend.ranking.ranker import Boosting
+from stubwise.recommend.ranking.ranker import QUICK
 from stubwise.recommend.suggestions import Kind
-
-BOOSTING = Boosting(trees=130, rate=0.15)  # as good as twice the trees at half the rate, and quicker to ask
 
 
 def removed_links(query: Query, example: Example) -> Array | None:
@@ -60,7 +58,7 @@ MENTIONS = Pipeline(
         features.rivals,
         *map(features.of_target, (features.votes, features.topic, target)),
     ),
-    training=Training(removed_links, own_words, boosting=lambda tables: BOOSTING),
+    training=Training(removed_links, own_words, boosting=lambda tables: QUICK),
     truth_features=tuple(map(features.of_target, (truth.hallmarks, truth.title, truth.era))),
     vouched_for=filters.nearly_always_linked,
     min_score=0.05,

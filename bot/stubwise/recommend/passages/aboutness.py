@@ -18,7 +18,7 @@ from stubwise.recommend.passages.candidates import Passage, passages
 from stubwise.wikitext.article import GAP, Article
 from stubwise.wikitext.script import latin_length
 
-# Chosen by reading what they let through, for stubs of three wikis. The first three are similarities of the two articles.
+# Chosen by reading what they let through, for stubs of three wikis. The first three are similarities of articles.
 RELATED = 0.02  # under which a link is more likely meant for a namesake
 NEAR = 0.1  # from which a link on a common noun, or a name without a link, means the subject itself
 KIN = 0.2  # from which a fact about the other article's subject is one about this too

@@ -41,6 +41,9 @@ class Boosting:
     rate: float = 0.08
 
 
+QUICK = Boosting(trees=130, rate=0.15)  # with many candidates, nearly as good as twice the trees at half the rate
+
+
 @dataclass(frozen=True)
 class TrainingSet:
     """The labelled candidates of all examples of one kind."""

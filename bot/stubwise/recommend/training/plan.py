@@ -11,13 +11,14 @@ from stubwise.recommend.ranking.examples import ExampleType
 from stubwise.recommend.sections.exemplars import Exemplars
 from stubwise.recommend.training.examples import DEVELOPED
 
-# However large the wiki: labelling them is half of training's time.
+# However large the wiki: labelling them takes a third of training's time, and half as many again
+# would lower the log loss on held-out examples by about 1%.
 MOST = {
     ExampleType.GROWN: 3000,
-    ExampleType.STUB: 2400,
-    ExampleType.HALF: 1200,
-    ExampleType.TITLE: 1000,
-    ExampleType.UNLINKED: 3600,
+    ExampleType.STUB: 2000,
+    ExampleType.HALF: 700,
+    ExampleType.TITLE: 600,
+    ExampleType.UNLINKED: 2400,
 }
 
 

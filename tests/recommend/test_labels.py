@@ -65,8 +65,8 @@ def test_of_two_phrases_for_one_page_the_editors_own_is_true(recommender, link, 
     query = recommender.query(given.draft)
     ids, training = MENTIONS.candidates(query), MENTIONS.training
     labels = training.labels(query, given, training.answers(query, given), ids)
-    found, tokens = matches(query)[ids[labels]], query.tokens
-    spans = zip(tokens.starts[found.first], tokens.ends[found.last], strict=True)
+    found, tokens = matches(query), query.tokens
+    spans = zip(tokens.starts[found.first[ids[labels]]], tokens.ends[found.last[ids[labels]]], strict=True)
     assert [tokens.text[start:end] for start, end in spans] == expected
 
 
@@ -130,7 +130,7 @@ def test_a_weighted_sample_stands_for_the_unlikely_negatives_and_no_other_is_dro
 def test_all_examples_of_one_article_share_a_fold(recommender, numbers):
     def folds(made_as):
         examples = (example(made_as, title=f"Muon {number}") for number in range(40))
-        return [group.fold for group in label(examples, recommender.tables)]
+        return [group.fold for group in label(list(examples), recommender.tables)]
 
     assert folds(STUB) == folds(GROWN)
     assert Counter(folds(STUB)).keys() == set(range(FOLDS))

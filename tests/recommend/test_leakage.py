@@ -184,6 +184,6 @@ def test_counts_lose_the_stored_revision_however_the_draft_was_edited(tables, te
     assert query.inlinks(wiki.pages.ids(["Barrow", "Maypole", "Windpump", "Tollgate"])).tolist() == [len(LUCKY)] * 4
     assert [usage(query)[wiki.headings.id(name)] for name in ("Legends", "Customs")] == [len(LUCKY)] * 2
     found = matches(query)
-    found = found[np.flatnonzero(np.isin(found.pages, wiki.pages.ids(["Windpump", "Tollgate"])))]
-    assert found.counts[:, 0, [SEEN, LINKED]].tolist() == [[len(OTHERS), len(LUCKY)]] * 2
-    assert found.uses.sum(axis=1).tolist() == [len(LUCKY)] * 2
+    own = np.isin(found.pages, wiki.pages.ids(["Windpump", "Tollgate"]))
+    assert found.counts[own][:, 0, [SEEN, LINKED]].tolist() == [[len(OTHERS), len(LUCKY)]] * 2
+    assert found.uses[own].sum(axis=1).tolist() == [len(LUCKY)] * 2

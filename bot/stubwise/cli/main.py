@@ -40,6 +40,8 @@ def _options(
 def main() -> None:
     # The matrices are small and the work is spread over processes: BLAS threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Once so large a block is freed, glibc keeps smaller ones for reuse, and each array need not fault its pages in.
+    bytes(30 << 20)
     sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     log = logging.getLogger("stubwise")
     log.addHandler(Messages())

@@ -4,8 +4,8 @@ import logging
 import random
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import AbstractContextManager, suppress
-from dataclasses import astuple, dataclass
-from itertools import batched, islice
+from dataclasses import astuple, dataclass, replace
+from itertools import batched, islice, starmap
 from pathlib import Path
 from typing import Self
 
@@ -146,6 +146,12 @@ class Corpus:
         rows = self._db.execute("SELECT revision, timestamp, text FROM pages WHERE title = ?", (title,))
         return _revision(*rows[0]) if rows else None
 
+    def latest(self, titles: Iterable[str]) -> Iterator[Packed]:
+        """As `packed`, without the history."""
+        sql = "SELECT title, article, page_id, revision, timestamp, text, redirect FROM pages WHERE title"
+        for title, article, page_id, *current in self._with_titles(sql, titles):
+            yield Packed(title, (PackedRevision(*current),), article, page_id)
+
     def history(self, title: str) -> list[Revision]:
         """The earlier revisions that were kept, oldest first. None of them was reverted, or is a redirect."""
         sql = "SELECT revision, timestamp, text FROM history WHERE title = ? AND redirect IS NULL ORDER BY 2, 1"
@@ -210,12 +216,11 @@ class Corpus:
 
     def packed(self, titles: Iterable[str]) -> Iterator[Packed]:
         """Those of these titles that are stored, just as they are stored."""
-        columns = "revision, timestamp, text, redirect"
-        for title in titles:
-            rows = self._db.execute(f"SELECT article, page_id, {columns} FROM pages WHERE title = ?", (title,))
-            for article, page_id, *current in rows:
-                past = self._db.execute(f"SELECT {columns} FROM history WHERE title = ? ORDER BY 2, 1", (title,))
-                yield Packed(title, tuple(PackedRevision(*row) for row in [*past, current]), article, page_id)
+        sql = "SELECT revision, timestamp, text, redirect FROM history WHERE title = ? ORDER BY 2, 1"
+        for title in titles:  # one at a time, since the caller may store pages in between
+            for page in self.latest([title]):
+                past = starmap(PackedRevision, self._db.execute(sql, (title,)))
+                yield replace(page, revisions=(*past, page.current))
 
     def marks(self, kind: str) -> dict[str, int]:
         """What a harvest noted beside each title, to go on from there next time."""

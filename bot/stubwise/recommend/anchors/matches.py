@@ -44,10 +44,6 @@ class Matches:
     uses: Array  # links to this page by the base form, by own case and other case
     all_uses: Array  # links to any page by the base form
 
-    def __getitem__(self, chosen: Array) -> Matches:
-        """By positions, not by a mask."""
-        return Matches(*[getattr(self, name).take(chosen, axis=0) for name in self.__match_args__])
-
     def __len__(self) -> int:
         return len(self.pages)
 

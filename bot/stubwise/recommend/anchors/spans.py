@@ -95,9 +95,20 @@ def enclosing(query: Query, values: Array) -> Array:
 
 def overlapping(query: Query, values: Array) -> Array:
     """For each match, the highest value among all that share a token with it, itself too."""
+    owners, places = _tokens_taken(query)
+    return highest(owners, highest(places, values[owners], len(query.tokens))[places], len(values))
+
+
+@per_query
+def best_overlapping(query: Query) -> Array:
+    """The same for the matches' priors."""
+    return overlapping(query, matches(query).prior)
+
+
+@per_query
+def _tokens_taken(query: Query) -> tuple[Array, Array]:
     found = matches(query)
-    owners, places = ranges(found.first, found.last - found.first + 1)
-    return highest(owners, highest(places, values[owners], len(query.tokens))[places], len(found))
+    return ranges(found.first, found.last - found.first + 1)
 
 
 def _in_compound(query: Query) -> Array:

@@ -49,8 +49,7 @@ def namings(query: Query, rows: Array) -> dict[int, Naming]:
     done = _namings_so_far(query)
     may_name = rows[among(rows, np.sort(np.append(users(query).rows, worded(query).ids)))]
     unread = np.array([row for row in may_name.tolist() if row not in done][: READ - len(done)], int)
-    for row, page in read_pages(query, unread).items():
-        nearness = float(query.nearness(np.array([row]))[0])
+    for row, page, nearness in read_pages(query, unread):
         places = (one for one in plain_names(query, page.article) if means_subject(query, nearness, page.article, one))
         first = next(filter(None, (_in_wikitext(page, one) for one in places)), None)
         done[row] = None if links_to_subject(query, page.article) else first  # it may have, since training

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from stubwise.corpus.pages import PackedRevision, skim_article
 from stubwise.corpus.store import CORPUS_FILE, Corpus
 from stubwise.errors import StubwiseError
 from stubwise.wikitext.article import Article
@@ -39,8 +40,11 @@ class Texts:
         """Those that are stored, in the order given."""
 
         def pages(corpus: Corpus) -> dict[str, StoredPage]:
-            stored = corpus.revision_ids(titles).items()
-            return {title: page for title, revision in stored if (page := self._page(corpus, title, revision))}
+            return {
+                one.title: self._page(one.title, one.current, one.article)
+                for one in corpus.latest(titles)
+                if one.article
+            }
 
         return self._from_corpus(pages) if titles else {}
 
@@ -60,14 +64,10 @@ class Texts:
             self._has_warned = True
             return {}
 
-    def _page(self, corpus: Corpus, title: str, revision: int) -> StoredPage | None:
-        page = self._cache.pop((title, revision), None)
-        if page is None:
-            article, current = next(corpus.articles([title]), None), corpus.current(title)
-            if article is None or current is None or current.id != revision:  # a crawl has just stored another
-                return None
-            page = StoredPage(article, revision, current.text)
-        self._cache[title, revision] = page
+    def _page(self, title: str, current: PackedRevision, article: bytes) -> StoredPage:
+        key = title, current.id
+        page = self._cache.pop(key, None) or StoredPage(skim_article(article), current.id, current.unpacked().text)
+        self._cache[key] = page
         if len(self._cache) > CACHED:
             self._cache.popitem(last=False)
         return page

@@ -11,11 +11,10 @@ from typing import Any
 import numpy as np
 
 from stubwise.recommend.anchors.matches import matches
-from stubwise.recommend.anchors.spans import overlapping, spans
+from stubwise.recommend.anchors.spans import best_overlapping, spans
 from stubwise.recommend.arrays import MISSING, Array
 from stubwise.recommend.index.query import Query
-from stubwise.recommend.mentions.filters import in_running_prose, not_a_unit, whole_name
-from stubwise.recommend.ranking.pipeline import passing
+from stubwise.recommend.mentions.filters import can_take_link
 from stubwise.recommend.ranking.scored import Scored
 from stubwise.recommend.suggestions import MentionSuggestion, Suggestions
 from stubwise.recommend.text.tokens import sentence_around
@@ -36,7 +35,7 @@ def explain(query: Query, scored: Scored, answer: Suggestions) -> Suggestions:
 def _choose(query: Query, scored: Scored) -> Iterator[tuple[int, int]]:
     """For each page, the position of its best match, and the id of the one that takes the link. No two share a word."""
     found, taken, done = matches(query), np.zeros(len(query.tokens), bool), set()
-    scores, plain = np.zeros(len(found)), _plain_uses(query, scored.ids)
+    scores = np.zeros(len(found))
     scores[scored.ids] = scored.scores
 
     def is_free(match: int) -> bool:
@@ -44,21 +43,19 @@ def _choose(query: Query, scored: Scored) -> Iterator[tuple[int, int]]:
 
     for position, best in enumerate(scored.ids.tolist()):
         if (page := found.pages[best]) not in done and is_free(best):
-            is_as_good = (scores > 0) & (scores >= AS_GOOD * scores[best]) | (plain & _is_form_of(query, best))
-            earlier = np.flatnonzero((found.pages == page) & (found.last < found.first[best]) & is_as_good)
+            earlier = ((found.pages == page) & (found.last < found.first[best])).nonzero()[0]
+            if len(earlier):
+                is_as_good = (scores[earlier] > 0) & (scores[earlier] >= AS_GOOD * scores[best])
+                earlier = earlier[is_as_good | (_is_plain_use(query, earlier) & _is_form_of(query, best)[earlier])]
             span = min(filter(is_free, earlier.tolist()), key=found.first.__getitem__, default=best)
             done.add(page)
             taken[found.first[span] : found.last[span] + 1] = True
             yield position, span
 
 
-def _plain_uses(query: Query, ids: Array) -> Array:
-    """For each match, whether it may take a link to one of these matches' pages, and its words have no likelier use."""
-    found = matches(query)
-    same = np.flatnonzero(np.isin(found.pages, found.pages[ids]) & (found.prior >= overlapping(query, found.prior)))
-    plain = np.zeros(len(found), bool)
-    plain[same[passing((in_running_prose, whole_name, not_a_unit), query, same)]] = True
-    return plain
+def _is_plain_use(query: Query, ids: Array) -> Array:
+    """Whether each match may take a link, and its words have no likelier use."""
+    return can_take_link(query, ids) & (matches(query).prior[ids] >= best_overlapping(query)[ids])
 
 
 def _is_form_of(query: Query, match: int) -> Array:

@@ -11,9 +11,10 @@ from stubwise.recommend.anchors.dictionary import (
     SHORT_TITLE,
     TITLE,
 )
+from stubwise.recommend.anchors.habits import HABITS
 from stubwise.recommend.anchors.matches import matches
-from stubwise.recommend.anchors.spans import enclosing, overlapping, spans
-from stubwise.recommend.arrays import Array, among, distinct, highest
+from stubwise.recommend.anchors.spans import best_overlapping, enclosing, overlapping, spans
+from stubwise.recommend.arrays import Array, among, distinct, highest, occurrences
 from stubwise.recommend.index.graph import IN_LEAD
 from stubwise.recommend.index.neighbours import NeighbourVote, nearest
 from stubwise.recommend.index.query import Query, per_query
@@ -40,32 +41,28 @@ def of_target(group: FeatureGroup) -> FeatureGroup:
 
 def link_rates(query: Query, ids: Array) -> Features:
     """How often the wiki links the phrase where it could: as it stands, in the other case, and in its base form."""
-    found, features = matches(query)[ids], dict[str, Array]()
-    tallies = {"phrase": found.counts[:, 0], "other case": found.counts[:, 1], "base": found.base_counts.sum(axis=1)}
-    for name, counts in tallies.items():
-        rate = (counts[:, LINKED] + 0.3) / (np.maximum(counts[:, SEEN], counts[:, LINKED]) + 1)
-        in_lead = np.maximum(counts[:, SEEN_IN_LEAD], counts[:, LINKED_IN_LEAD])
-        features |= {
-            f"{name} seen": np.log1p(counts[:, SEEN]),
-            f"{name} linked": np.log1p(counts[:, LINKED]),
-            f"{name} rate": rate,
-            f"{name} lead rate": (counts[:, LINKED_IN_LEAD] + rate) / (in_lead + 1),
-        }
-    return features
+    found = matches(query)
+    counts = np.hstack([found.counts[ids], found.base_counts[ids].sum(axis=1, keepdims=True)]).T
+    rate = (counts[LINKED] + 0.3) / (np.maximum(counts[SEEN], counts[LINKED]) + 1)
+    in_lead = (counts[LINKED_IN_LEAD] + rate) / (np.maximum(counts[SEEN_IN_LEAD], counts[LINKED_IN_LEAD]) + 1)
+    measures = {"seen": np.log1p(counts[SEEN]), "linked": np.log1p(counts[LINKED]), "rate": rate, "lead rate": in_lead}
+    forms = enumerate(("phrase", "other case", "base"))
+    return {f"{form} {name}": values[index] for index, form in forms for name, values in measures.items()}
 
 
 def sense(query: Query, ids: Array) -> Features:
     """How surely the phrase stands for this page."""
-    found = matches(query)[ids]
+    found = matches(query)
+    flags, uses = found.flags[ids], np.log1p(found.uses[ids])
     return {
-        "commonness": found.commonness,
-        "uses": np.log1p(found.uses[:, 0]),
-        "other case uses": np.log1p(found.uses[:, 1]),
-        "title": found.flags & TITLE > 0,
-        "redirect": found.flags & REDIRECT > 0,
-        "short title": found.flags & SHORT_TITLE > 0,
-        "exact": found.exact,
-        "inflection": np.log1p(found.inflection),
+        "commonness": found.commonness[ids],
+        "uses": uses[:, 0],
+        "other case uses": uses[:, 1],
+        "title": flags & TITLE > 0,
+        "redirect": flags & REDIRECT > 0,
+        "short title": flags & SHORT_TITLE > 0,
+        "exact": found.exact[ids],
+        "inflection": np.log1p(found.inflection[ids]),
     }
 
 
@@ -75,6 +72,7 @@ def shape(query: Query, ids: Array) -> Features:
     capitals = np.append(0, np.cumsum(context.capitals))
     italic = np.array([(-1, -1), *sorted(article.italic)])
     italic = italic[italic[:, 0].searchsorted(starts, "right") - 1]
+    texts = (article.prose[at:end] for at, end in zip(starts.tolist(), ends.tolist(), strict=True))
     return {
         "tokens": np.log(last - first + 1),
         "letters": np.log(ends - starts),
@@ -83,7 +81,7 @@ def shape(query: Query, ids: Array) -> Features:
         "ends in capital": context.capitals[last],
         "all italic": (italic[:, 0] == starts) & (italic[:, 1] == ends),
         "in italic": italic[:, 1] > starts,
-        "in title": np.array([article.prose[at:end] in article.title for at, end in zip(starts, ends, strict=True)]),
+        "in title": np.array([words in article.title for words in texts]),
     }
 
 
@@ -119,19 +117,19 @@ def word_habits(query: Query, ids: Array) -> Features:
         ("last word", last, ("capital", "in link", "ends link")),
         ("word after", last + 1, ("in link", "starts link", "after link")),
     ):
-        features |= {f"{name} {habit}": np.sqrt(context.habit(habit, places)) for habit in habits}
-        features[f"{name} uses"] = context.habits[places, -1]
+        found = context.habits.take(places, axis=0).T
+        features |= {f"{name} {habit}": np.sqrt(found[HABITS.index(habit)]) for habit in habits}
+        features[f"{name} uses"] = found[-1]
     return features
 
 
 def position(query: Query, ids: Array) -> Features:
     (first, _, starts, _), prose = _places(query, ids), query.article.prose
-    _, which, repeats = np.unique(phrase_keys(query), return_inverse=True, return_counts=True)
     return {
         "token": np.log1p(first),
         "in lead": starts < len(query.article.lead),
         "in first sentence": starts < first_sentence(prose)[1],
-        "repeats": np.log(repeats[which[ids]]),
+        "repeats": np.log(occurrences(phrase_keys(query)[ids], phrase_keys(query))),
         "prose": np.log1p(len(prose)),
         "density": matches(query).prior.sum() / (len(query.tokens) + 10),
     }
@@ -140,10 +138,10 @@ def position(query: Query, ids: Array) -> Features:
 def rivals(query: Query, ids: Array) -> Features:
     """How strong the other matches are that want the same words, or the same page."""
     found = matches(query)
-    priors, by_page = found.prior, np.unique(found.pages, return_inverse=True)[1]
+    priors, by_page = found.prior, distinct(found.pages).searchsorted(found.pages)
     features = {
         "enclosing": logged(enclosing(query, priors)[ids]),
-        "overlapping": logged(overlapping(query, priors)[ids]),
+        "overlapping": logged(best_overlapping(query)[ids]),
         "same page": logged(highest(by_page, priors, len(found))[by_page[ids]]),
     }
     shares = _vote(query).shares(found.pages[ids])

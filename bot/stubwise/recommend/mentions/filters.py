@@ -8,7 +8,7 @@ from stubwise.recommend.anchors.dictionary import LINKED, SEEN, TITLE
 from stubwise.recommend.anchors.matches import matches
 from stubwise.recommend.anchors.spans import is_partial, spans
 from stubwise.recommend.arrays import Array, among, distinct
-from stubwise.recommend.index.query import SEARCHED, Query
+from stubwise.recommend.index.query import SEARCHED, Query, per_query
 from stubwise.recommend.links.filters import excluded_pages
 from stubwise.recommend.text.tokens import LETTER, SIGN, paired
 from stubwise.wikitext.article import GAP, Place, heading_key
@@ -35,9 +35,19 @@ def not_linked_yet(query: Query, ids: Array) -> Array:
     return ~closed[ids] & ~among(places[ids], distinct(places[settled]))
 
 
-def in_running_prose(query: Query, ids: Array) -> Array:
+def can_take_link(query: Query, ids: Array) -> Array:
+    """The words are a whole name in running prose, and no unit."""
+    return _can_take_link(query)[ids]
+
+
+@per_query
+def _can_take_link(query: Query) -> Array:
+    return _in_running_prose(query) & ~is_partial(query) & ~_is_unit(query)
+
+
+def _in_running_prose(query: Query) -> Array:
     tokens, context, found = query.tokens, spans(query), matches(query)
-    first, last, starts, ends = found.first[ids], found.last[ids], found.starts[ids], found.ends[ids]
+    first, last, starts, ends = found.first, found.last, found.starts, found.ends
     searched = takewhile(lambda run: run.at < SEARCHED, query.article.runs)
     runs = np.array([(0, 0), *((run.at, run.at + run.length) for run in searched)])
     inside = ends <= runs[runs[:, 0].searchsorted(starts, "right") - 1, 1]
@@ -50,16 +60,12 @@ def in_running_prose(query: Query, ids: Array) -> Array:
     return inside & (closed[ends] == closed[starts]) & ~edged & ~halved
 
 
-def whole_name(query: Query, ids: Array) -> Array:
-    return ~is_partial(query)[ids]
-
-
-def not_a_unit(query: Query, ids: Array) -> Array:
+def _is_unit(query: Query) -> Array:
     """A short word straight after a number, as in "5 km", is one."""
-    found, context = matches(query)[ids], spans(query)
+    found, context = matches(query), spans(query)
     short = found.ends - found.starts <= np.where(found.capital, 3, 10)
     word = (found.first == found.last) & (context.classes[found.first] != SIGN)
-    return ~(context.digits[found.first - 1] & short & word)
+    return context.digits[found.first - 1] & short & word
 
 
 def first_use(query: Query, ids: Array) -> Array:
@@ -71,11 +77,12 @@ def first_use(query: Query, ids: Array) -> Array:
 
 def nearly_always_linked(query: Query, ids: Array) -> Array:
     """The phrase is the page's title, has hardly another sense, and editors link it wherever they can."""
-    found = matches(query)[ids]
-    seen, linked = found.base_counts.sum(axis=1)[:, [SEEN, LINKED]].T
-    return (found.flags & TITLE > 0) & (found.commonness >= 0.85) & (linked >= 4) & (linked >= 0.8 * seen)
+    found = matches(query)
+    seen, linked = found.base_counts[ids].sum(axis=1).T[[SEEN, LINKED]]
+    return (found.flags[ids] & TITLE > 0) & (found.commonness[ids] >= 0.85) & (linked >= 4) & (linked >= 0.8 * seen)
 
 
+@per_query
 def phrase_keys(query: Query) -> Array:
     """For each match, a key that those with the same words and page share."""
     found, tokens = matches(query), query.tokens

@@ -40,9 +40,7 @@ MENTIONS = Pipeline(
     filters=(
         filters.linkable,
         filters.not_linked_yet,
-        filters.in_running_prose,
-        filters.whole_name,
-        filters.not_a_unit,
+        filters.can_take_link,
         filters.first_use,
     ),
     name_of=lambda query, match: query.wiki.pages.title(matches(query).pages[match]),

@@ -34,10 +34,12 @@ class Occurrence(NamedTuple):
     is_inflected: bool = False
 
 
-def read_pages(query: Query, rows: Array) -> dict[int, StoredPage]:
-    """By row, in the order given."""
-    titles = {query.whole.title(index): index for index in rows.tolist()}
-    return {titles[title]: page for title, page in query.texts.read(list(titles)).items()}
+def read_pages(query: Query, rows: Array) -> list[tuple[int, StoredPage, float]]:
+    """The row, the page and the nearness of each that is stored, in the order given."""
+    titles = [*map(query.whole.title, rows)]
+    pages = query.texts.read(titles)
+    found = zip(rows.tolist(), titles, query.nearness(rows).tolist(), strict=True) if pages else ()
+    return [(row, pages[title], nearness) for row, title, nearness in found if title in pages]
 
 
 def links_to_subject(query: Query, article: Article) -> list[Occurrence]:

@@ -42,9 +42,8 @@ def from_other_articles(query: Query) -> Proposal:
 def passages(query: Query) -> list[Passage]:
     """A passage's position here is its id."""
     found = []
-    for row, page in read_pages(query, _worth_reading(query)).items():
+    for _, page, nearness in read_pages(query, _worth_reading(query)):
         article, spans = page.article, dict[tuple[int, int], Occurrence]()
-        nearness = float(query.nearness(np.array([row]))[0])
         links = links_to_subject(query, article)
         names = [one for one in plain_names(query, article) if links or means_subject(query, nearness, article, one)]
         for one in sorted([*links, *names]):

@@ -14,7 +14,7 @@ import numpy as np
 from stubwise.recommend.arrays import Array, Ragged
 
 MAX_LEAVES = 32
-_BATCH = 512  # candidates at a time, so that the words stay in the processor's cache
+_BATCH = 384  # candidates at a time, so that the words stay in the processor's cache
 
 type Tree = Any
 """A leaf's value, or a list of a column, a threshold, the tree for values up to it, and the tree for the rest."""

@@ -54,8 +54,10 @@ class TruthModel:
     def __call__(self, table: FeatureTable) -> tuple[Array, Array]:
         """Each candidate's chance of being true, and whether it passes."""
         values = table.columns(self.features)
-        truth, useful = logistic(self.true(values)), logistic(self.useful(values))
-        return truth, (truth >= self.bar.truth) & (useful >= self.bar.useful)
+        truth = logistic(self.true(values))
+        passes = truth >= self.bar.truth
+        passes[passes] = logistic(self.useful(values[passes])) >= self.bar.useful
+        return truth, passes
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from stubwise.recommend.arrays import MISSING, Array, entries
+from stubwise.recommend.arrays import MISSING, Array, entries, from_rows, lengths
 from stubwise.recommend.index.query import Query
 from stubwise.recommend.languages.evidence import headings_in_other_languages, raised
 from stubwise.recommend.ranking.features import Features, logged
@@ -37,12 +37,13 @@ def regression(query: Query, ids: Array) -> Features:
 def holders(query: Query, ids: Array) -> Features:
     """How many articles have the heading, and how like the query they are on average."""
     exemplars = query.tables[Exemplars]
-    owners, found = entries(exemplars.holders, ids, HOLDERS_READ)
-    rows = exemplars.sample.take(exemplars.holders.indices.take(found))
-    others = np.maximum(np.bincount(owners, rows != query.row, len(ids)), 1)
+    rows = exemplars.sample.take(exemplars.holders.indices.take(entries(exemplars.holders, ids, HOLDERS_READ)[1]))
+    counts = np.minimum(lengths(exemplars.holders, ids), HOLDERS_READ)
+    held = from_rows(counts, rows, (rows != query.row).astype(np.float32), len(query.wiki))
+    others = np.maximum(held @ np.ones(len(query.wiki), np.float32), 1)
 
     def mean(similarity: Array) -> Array:
-        return np.bincount(owners, similarity.take(rows), len(ids)) / others
+        return held @ similarity / others
 
     return {"articles": np.log(usage(query)[ids]), "title": mean(title_similarity(query))} | {
         name: logged(mean(field)) for name, field in query.similarities._asdict().items()

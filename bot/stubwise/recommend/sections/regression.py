@@ -19,6 +19,7 @@ HEADINGS = 256  # the most common ones, whose ids come first
 TERMS = 40_000
 PENALTY = 0.7
 STEPS = 10  # of conjugate gradients
+STEPS_IN_ONE = 4096  # a weight is stored as a whole number of these: float16 is slow to read
 BLOCK = 2000  # terms at a time, so that their weights stay in the processor's cache
 
 
@@ -50,7 +51,8 @@ def predictions(query: Query) -> Array:
     found = locate(model.terms, np.concatenate([one.keys + at for one, at in zip(vectors, offsets, strict=True)]))
     values = np.concatenate([one.weights * weight**0.5 for one, weight in zip(vectors, TYPE, strict=True)])
     known, fits = found != MISSING, (0, 1) if query.row == MISSING else (query.row % 2,)
-    chances = [values[known] @ model.weights[fit, found[known]].astype(np.float32) + model.means[fit] for fit in fits]
+    values, found = values[known] / STEPS_IN_ONE, found[known]
+    chances = [values @ model.weights[fit, found].astype(np.float32) + model.means[fit] for fit in fits]
     return np.mean(chances, axis=0).clip(0, 1)
 
 
@@ -66,4 +68,4 @@ def _fit(table: csr_array, has: Array) -> tuple[Array, Array]:
     blocks = [(part, part.T.tocsr()) for part in parts]
     means = has.sum(axis=0) / max(len(has), 1)
     dual = cg(LinearOperator((has.size, has.size), kernel, dtype=np.float32), (has - means).ravel(), maxiter=STEPS)[0]
-    return (table.T @ dual.reshape(has.shape)).astype(np.float16), means
+    return np.rint(STEPS_IN_ONE * (table.T @ dual.reshape(has.shape)).clip(-7, 7)).astype(np.int16), means

@@ -80,7 +80,10 @@
 		);
 	}
 
-	// The panel's code is fetched once an editor is ready, so that the first click does not wait for it.
+	// The panel's code is fetched beside the editor's own, so that the first click does not wait for it.
+	const preload = () => loadPanel().catch(mw.log.warn);
+	mw.hook('wikipage.editform').add(preload);
+
 	function follow(next) {
 		editor = next;
 		if (editor || loading) {
@@ -133,7 +136,7 @@
 	mw.hook('ve.loadModules').add((addPlugin) => {
 		const ready = mw.loader.using(['ext.visualEditor.core', 'oojs-ui.styles.icons-interactions']).then(registerTool);
 		addPlugin(() => ready);
-		loadPanel().catch(mw.log.warn);
+		preload();
 	});
 	mw.hook('ve.activationComplete').add(() => follow({ target: ve.init.target }));
 	mw.hook('ve.deactivationComplete').add(() => follow(null));

@@ -22,7 +22,7 @@ class Session {
 	constructor(editor) {
 		this.editor = editor;
 		this.edit = new Edit(editor);
-		this.sources = new Sources();
+		this.sources = new Sources(editor);
 		this.dismissed = new Rejections(memory.readDismissed());
 		this.panel = new Panel(this);
 		// The Answer that is shown, and the newest one
@@ -42,7 +42,7 @@ class Session {
 			this.open({ takesFocus: false });
 		} else {
 			// A click then waits for nothing but the backend. What fails here is tried again then.
-			Promise.all([this.prepare(), this.sources.prefetch(editor)]).catch(mw.log.warn);
+			Promise.all([this.prepare(), this.sources.prefetch()]).catch(mw.log.warn);
 		}
 	}
 
@@ -77,7 +77,7 @@ class Session {
 		this.prepare()
 			.then(() => {
 				this.asked = this.editor.state();
-				return this.sources.fetch(this.editor, this.dismissed.size, this.errand);
+				return this.sources.fetch(this.dismissed.size, this.errand);
 			})
 			.catch((error) => {
 				mw.log.warn(error);

@@ -65,20 +65,25 @@ function answerTo({ target, revision, mention }, editor) {
 	});
 }
 
+// Kept for each revision of the article, and so over a switch of editor.
+const postFor = once(readPost);
+const answerFor = once((revision) => postFor(revision).then(answerFrom));
+
 class Sources {
-	constructor() {
-		this.readPost = once(readPost);
-		this.fromPost = once(() => this.readPost().then(answerFrom));
+	constructor(editor) {
+		this.editor = editor;
+		this.readPost = () => postFor(editor.revision);
+		this.fromPost = () => answerFor(editor.revision);
 		this.lastFromBackend = null;
 	}
 
 	/** Reads the pages that `fetch` will need from the wiki. Nothing that the editor has typed is sent anywhere. */
-	prefetch(editor) {
-		return backend ? Promise.all([this.readPost(), editor.prefetch()]) : this.fromPost();
+	prefetch() {
+		return backend ? Promise.all([this.readPost(), this.editor.prefetch()]) : this.fromPost();
 	}
 
-	fromBackend(editor, spare) {
-		const draft = editor.readDraft();
+	fromBackend(spare) {
+		const draft = this.editor.readDraft();
 		return Promise.all([draft, this.readPost().catch(mw.log.warn)]).then(([wikitext, post]) => {
 			const struck = post ? post.struck : new Rejections();
 			const notice = post ? null : { type: 'warning', key: 'unread-post' };
@@ -104,11 +109,11 @@ class Sources {
 	}
 
 	/** @return {Promise<Answer>} */
-	fetch(editor, spare, errand) {
+	fetch(spare, errand) {
 		if (errand) {
-			return answerTo(errand, editor);
+			return answerTo(errand, this.editor);
 		}
-		return backend ? this.fromBackend(editor, spare).catch((error) => this.fallBack(error)) : this.fromPost();
+		return backend ? this.fromBackend(spare).catch((error) => this.fallBack(error)) : this.fromPost();
 	}
 }
 

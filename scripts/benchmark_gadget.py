@@ -8,6 +8,7 @@ import json
 import os
 import random
 import statistics
+import sys
 import tempfile
 import time
 from collections import Counter
@@ -22,30 +23,28 @@ import msgspec
 import psutil
 from playwright.sync_api import sync_playwright
 
-from scripts import install
 from scripts.sandbox import EDITOR, Sandbox
 from stubwise.corpus.store import Corpus
 from stubwise.recommend.recommender import Recommender
 from stubwise.recommend.suggestions import Options
 from stubwise.settings import load_settings
 from stubwise.wikitext.parser import parse
-from tests.gadget.driver import MODES, Editor
+from tests.gadget.driver import MODES, WINDOW, Editor
 from tests.gadget.setting_up import install_gadget, log_in, opt_in
 from tests.serve.running import Server, serving
+from tests.wiki_fixtures import chromium_options
 
 DRAFTS = 200
-CLICKS = 7
-OFFLINE = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
+CLICKS = 5
+READING = 2  # seconds from the button's appearance to the click
 
-# From the press of the button to the frame in which the first suggestion is drawn.
+# From the release of the button to the frame in which the first suggestion is drawn.
 TIME_THE_PANEL = """() => {
-    window.panelTime = new Promise(resolve => {
-        let pressed;
-        addEventListener('mouseup', event => { pressed = event.timeStamp; }, {capture: true, once: true});
-        new MutationObserver(() => document.querySelector('.stubwise-card') &&
-            requestAnimationFrame(() => resolve(performance.now() - pressed))
-        ).observe(document.body, {childList: true, subtree: true});
-    });
+    let pressed;
+    addEventListener('mouseup', event => { pressed = event.timeStamp; }, {capture: true, once: true});
+    new MutationObserver(() => document.querySelector('.stubwise-card') &&
+        requestAnimationFrame(() => { window.panelTime ??= performance.now() - pressed; })
+    ).observe(document.body, {childList: true, subtree: true});
 }"""
 
 
@@ -130,33 +129,33 @@ def measure_memory(server: Server, data: Path) -> dict:
 
 
 def time_panel(wiki: Sandbox, titles: list[str]) -> dict:
-    """In each mode a new browser profile, which has none of the panel's code yet."""
-    times = {}
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=install.chromium(), args=OFFLINE)
-        for mode in MODES:
-            with browser.new_context() as context:
+    """Each click is the first in a new browser profile, which has cached nothing."""
+    with sync_playwright() as playwright, playwright.chromium.launch(**chromium_options()) as browser:
+
+        def time_click(title: str, mode: str, reading: float) -> int:
+            with browser.new_context(viewport=WINDOW) as context:
                 log_in(context, wiki, EDITOR)
-                editor = Editor(context.new_page(), wiki)
-                first, *later = (time_click(editor.start(title, mode)) for title in titles)
-            times[mode] = {"first_ever_ms": first, "median_ms": statistics.median(later), "slowest_ms": max(later)}
-    return times
+                editor = Editor(context.new_page(), wiki).start(title, mode)
+                editor.page.wait_for_timeout(1000 * reading)
+                editor.page.evaluate(TIME_THE_PANEL)
+                editor.button.click()
+                took = round(editor.page.wait_for_function("window.panelTime").json_value())
+            print(f"{mode}, after {reading} s: {took} ms for {title}", file=sys.stderr)
+            return took
 
-
-def time_click(editor: Editor) -> int:
-    editor.page.wait_for_timeout(3000)  # an editor reads first, and MediaWiki stores its modules meanwhile
-    editor.page.evaluate(TIME_THE_PANEL)
-    editor.button.click()
-    editor.panel.locator(".stubwise-card").first.wait_for()
-    took = round(editor.page.evaluate("window.panelTime"))
-    editor.page.wait_for_timeout(2500)
-    return took
+        times = {}
+        for mode in MODES:
+            time_click(titles[0], mode, 0)  # a real wiki has long since compiled its PHP and minified its scripts
+            clicks = [time_click(title, mode, READING) for title in titles[1:]]
+            at_once = time_click(titles[0], mode, 0)
+            times[mode] = {"median_ms": statistics.median(clicks), "slowest_ms": max(clicks), "at_once_ms": at_once}
+        return times
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m scripts.benchmark_gadget", description=__doc__.splitlines()[0])
     parser.add_argument("data", type=Path, help="a data folder with a corpus and a model")
-    parser.add_argument("--seconds", type=float, default=60, help="for which the clients keep asking")
+    parser.add_argument("--seconds", type=float, default=60, help="for which the clients keep asking; 0 skips that")
     parser.add_argument("--clients", type=int, default=8)
     arguments = parser.parse_args()
     data = arguments.data.resolve()
@@ -170,7 +169,8 @@ def main() -> None:
         serving(data, "--origin", wiki.url) as server,
     ):
         figures["one_client"] = time_one_client(server, drafts)
-        figures["many_clients"] = time_many_clients(server, drafts, arguments.clients, arguments.seconds)
+        if arguments.seconds:
+            figures["many_clients"] = time_many_clients(server, drafts, arguments.clients, arguments.seconds)
         figures["memory"] = measure_memory(server, data)
         shown = (draft for draft in drafts if server.suggest(**draft).json()["sections"])
         pages = {draft["title"]: draft["wikitext"] for draft in islice(shown, CLICKS + 1)}

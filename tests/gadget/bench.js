@@ -6,7 +6,11 @@
 	const box = () => $('#wpTextbox1');
 	const find = (selector) => [...document.querySelectorAll(`.stubwise-panel ${selector}`)];
 	const titleOf = (card) => card.querySelector('.stubwise-card__title').textContent;
-	const pause = () => new Promise((resolve) => setTimeout(resolve, 15));
+	// Styling, laying out and painting these would take a third of the time.
+	const UNSEEN = `html { opacity: 0 }
+		.stubwise-body, .wikiEditor-ui-top, .editOptions, .vector-header-container, .vector-sticky-header-container,
+		.vector-column-start, .vector-column-end, .vector-page-toolbar, .mw-footer-container { display: none !important }`;
+	const pause = () => new Promise((resolve) => setTimeout(resolve, 10));
 
 	async function until(isDone) {
 		for (const deadline = Date.now() + 60000; !isDone(); await pause()) {
@@ -26,7 +30,7 @@
 
 	/** The visual mode takes the text as it does at a switch of editor. */
 	async function load(wikitext) {
-		document.documentElement.style.opacity = 0; // nothing is painted
+		window.benchStyle ??= mw.loader.addStyleTag(UNSEEN);
 		if (!isVisual) {
 			target ? box().textSelection('setContents', wikitext) : box().val(wikitext);
 			return reopen();
@@ -40,7 +44,8 @@
 	}
 
 	function cards(tab) {
-		find('[role=tab]').find((found) => found.textContent.startsWith(tab)).click();
+		const button = find('[role=tab]').find((found) => found.textContent.startsWith(tab));
+		if (button.ariaSelected !== 'true') button.click();
 		return find('.stubwise-card');
 	}
 

@@ -24,11 +24,12 @@ STILL = """* { animation: none !important; }
 
 @pytest.fixture(scope="package")
 def installed(sample_original, tmp_path_factory):
-    """The sample wiki with the gadget, made once for all workers. It is not served."""
+    """The sample wiki with the gadget and DiscussionTools, made once for all workers. It is not served."""
 
     def install(folder):
         with Sandbox.create(folder, *SETTINGS, like=sample_original) as wiki:
             add_support(wiki)
+            add_discussion_tools(wiki)
             install_gadget(wiki, tmp_path_factory.mktemp("data"), "--to", "User:StubBot/Overview")
             wiki.edit("MediaWiki:Common.css", STILL, ADMIN)
             opt_in(wiki)
@@ -38,9 +39,8 @@ def installed(sample_original, tmp_path_factory):
 
 @pytest.fixture(scope="package")
 def wiki(installed, tmp_path_factory):
-    """A wiki with the gadget, DiscussionTools and no backend."""
+    """A copy of that, with no backend."""
     with Sandbox.create(tmp_path_factory.mktemp("wiki"), like=installed) as wiki:
-        add_discussion_tools(wiki)
         yield wiki
 
 

@@ -40,9 +40,12 @@ class Editor:
         self.wait_until_ready()
         return self
 
+    def go_away(self):
+        self.page.goto(f"{self.wiki.url}/resources/assets/poweredby_mediawiki.svg")  # a blank page has another process
+
     def leave(self):
         """Makes the tab ready for another test."""
-        self.page.goto(f"{self.wiki.url}/resources/assets/poweredby_mediawiki.svg")  # a blank page has another process
+        self.go_away()
         self.page.unroute_all(behavior="ignoreErrors")
         self.page.set_viewport_size(WINDOW)
         if "_network" in vars(self):

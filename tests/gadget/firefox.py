@@ -15,6 +15,8 @@ CONTROL = "\ue009"
 TIMEOUT = 40
 # No name is looked up, so it reaches nothing but the wiki's address on loopback.
 PREFERENCES = {"network.dns.disabled": True, "network.proxy.type": 0}
+# Each spare process takes a second to start.
+PREFERENCES |= {"browser.newtab.preload": False, "dom.ipc.processPrelaunch.enabled": False, "fission.autostart": False}
 
 
 class Firefox:

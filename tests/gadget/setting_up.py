@@ -10,7 +10,7 @@ SETTINGS = (
     "$wgVisualEditorEnableVisualSectionEditing = true;",
     # With modules kept in localStorage, each page asks for another set of the rest, which the browser cannot cache.
     "$wgResourceLoaderStorageEnabled = false;",
-    "$wgAjaxEditStash = false;",  # it parses the text at each pause, to save a moment later
+    "$wgAPIModules['stashedit'] = ApiDisabled::class;",  # it parses the text at each pause, to save a moment later
 )
 
 

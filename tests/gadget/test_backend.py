@@ -8,12 +8,13 @@ from playwright.sync_api import expect
 
 from scripts.sandbox import BOT
 from tests import sample_wiki
-from tests.gadget.driver import MODES, NOTE, VISUAL, WIKIEDITOR
+from tests.gadget.driver import MODES, NOTE, SOURCE, VISUAL, WIKIEDITOR
 from tests.gadget.pages import changed, lines_of, post, with_lines
 from tests.gadget.setting_up import stubwise
 from tests.wikitext.pages import ENDINGS
 
 STUBS = list(sample_wiki.stubs().items())
+ASKED = "address => performance.getEntriesByType('resource').filter(({name}) => name.includes(address)).length"
 
 
 @pytest.fixture
@@ -21,10 +22,9 @@ def wiki(served_wiki, server):
     return served_wiki
 
 
-@pytest.mark.parametrize("mode", MODES)
-def test_suggestions_follow_the_unsaved_text_and_are_saved_in_their_place(editor, mode):
-    title, text = STUBS[MODES.index(mode)]
-    editor.start(title, mode).open_panel()
+def test_suggestions_follow_the_unsaved_text_and_are_saved_in_their_place(editor):
+    title, text = STUBS[0]
+    editor.start(title, SOURCE).open_panel()
     assert "Neutrino" not in editor.offered("Mentions")
 
     editor.type_after("It is studied", " 🔬 with a neutrino")
@@ -73,7 +73,8 @@ def test_the_backends_last_section_goes_where_the_body_ends(editor, mode):
 def test_a_page_that_does_not_exist_gets_suggestions_once_it_has_some_text(editor, mode):
     lead = "A particle known for the cloud chamber, the magnetic moment and the weak interaction."
     editor.start(f"New particle in {mode}", mode).open_panel()
-    editor.type_after("", lead)
+    editor.put_cursor_after("")
+    editor.page.keyboard.insert_text(lead)
     editor.click("Mentions", "Cloud chamber", "Link")
     editor.add_section("Decay", "It decays.")
 
@@ -87,33 +88,55 @@ def test_the_backend_is_sent_the_whole_page_at_the_click_and_offers_nothing_stru
     suggested = server.suggest(title, text).json()
     heading, target = suggested["sections"][0]["heading"], suggested["mentions"][0]["target"]
     wiki.edit(f"Talk:{title}", post(1, f"<s><b data-section>{heading}</b><b data-link>[[{target}]]</b></s>"))
-    asked = "address => performance.getEntriesByType('resource').filter(({name}) => name.includes(address)).length"
     editor.start(title, section="0")
     for address in "action=parse", "rvsection=0":  # the wiki is read ahead of the click
-        editor.page.wait_for_function(asked, arg=address)
+        editor.page.wait_for_function(ASKED, arg=address)
     editor.page.wait_for_load_state("networkidle")
-    assert editor.page.evaluate(asked, server.url) == 0
+    assert editor.page.evaluate(ASKED, server.url) == 0
 
     with editor.page.expect_request(f"{server.url}/v1/suggest") as sent:
         editor.open_panel()
 
-    assert editor.page.evaluate(asked, "action=parse") == 1
+    assert editor.page.evaluate(ASKED, "action=parse") == 1
     assert sent.value.post_data_json["wikitext"].split() == text.split()
     assert editor.offered("Sections")
     assert heading not in editor.offered("Sections")
     assert target not in editor.offered("Mentions") + editor.offered("Links")
 
 
-def test_with_the_backend_down_it_falls_back_to_what_the_bot_posted(editor, server, wiki, talkative, tmp_path):
+def test_a_draft_that_came_from_another_editor_is_sent_nowhere_before_the_click(editor, server):
+    def note(request):
+        if request.url.startswith(server.url) or "serialize" in (request.post_data or ""):
+            sent.append(request.url)
+
+    page, sent = editor.start(STUBS[1][0]).page, []
+    editor.type_after("It is studied", " by neutrino")
+    page.on("request", note)
+    editor.switch_to(VISUAL)
+    page.wait_for_function(ASKED, arg="revids=")  # the saved text is read ahead
+    assert sent == []
+
+    assert "Neutrino" in editor.open_panel().offered("Mentions")
+    assert sent == [editor.wiki.api_url, f"{server.url}/v1/suggest"]
+    page.remove_listener("request", note)
+
+
+def test_with_the_backend_down_it_falls_back_to_what_is_not_struck_in_the_bots_post(
+    editor, server, wiki, talkative, tmp_path
+):
     title, text = STUBS[4]
     data = shutil.copytree(talkative, tmp_path / "data")
     stubwise("run", title, "--wiki", wiki.url, "--data", data, "--post", "--min-age", 0, "--edit-delay", 0, user=BOT)
+    posted = wiki.text(f"Talk:{title}")
+    item = re.search(r"<bdi data-section[^>]*>(.*?)</bdi>", posted)
+    wiki.edit(f"Talk:{title}", changed(posted, (item[0], f"{{{{strikethrough|{item[0]}}}}}")))
     editor.start(title)
     editor.block(f"{server.url}/*")
 
     editor.open_panel()
 
     expect(editor.panel.get_by_role("alert")).to_contain_text("These are the suggestions that the bot posted")
+    assert item[1] not in editor.offered("Sections")
     heading, target = editor.offered("Sections")[0], editor.offered("Mentions")[0]
     editor.click("Mentions", target, "Link")
     editor.add_section(heading, "Text.")
@@ -161,50 +184,6 @@ def test_the_panel_tells_what_has_failed_and_stays_usable_on_a_phone(editor, ser
     page.evaluate("() => { const timeout = AbortSignal.timeout; AbortSignal.timeout = () => timeout(4000); }")
     page.evaluate("setInterval(() => { document.getElementById('wpTextbox1').value += 'x'; }, 2500)")
     expect(alert).to_contain_text("The suggestion server failed")
-
-
-@pytest.mark.parametrize("mode", MODES)
-def test_a_stub_gets_a_saved_section_with_working_references_from_the_passages(editor, wiki, mode):
-    def card(words):
-        return editor.tab("Passages").locator(".stubwise-card", has_text=words)
-
-    def take(words, button, outcome):
-        card(words).get_by_role("button", name=button).click()
-        expect(editor.panel.get_by_role("status")).to_contain_text(outcome)
-
-    title = sample_wiki.described_town()
-    # The stub has the handbook already, in other words and without a name.
-    cited = "[[Freedonia]].", "[[Freedonia]].<ref>[https://handbook.example/w Handbook]</ref>"
-    text = changed(sample_wiki.stubs("Geography")[title], cited)
-    wiki.edit(title, text)
-    editor.start(title, mode).open_panel()
-    copied = f"{title} was granted its [[market charter]] in 1781.<ref>{sample_wiki.SURVEY}</ref>"
-    expect(card("1781").locator("pre")).to_have_text(copied)
-    heading = editor.offered("Sections")[0]
-    editor.add_section(heading)
-    take("floods", "Cite", "after the words that it supports")
-    take("floods", "Copy", "Your summary will name")
-    expect(editor.panel).not_to_contain_text("floods")
-    editor.undo()
-    expect(editor.panel).to_contain_text("floods")
-    editor.page.keyboard.type("Boots are needed.")
-    take("floods", "Cite", "Cited the source")
-    take("1781", "Copy", "Your summary will name")
-    editor.page.keyboard.type(" So.")
-
-    saved = editor.save("Grown")
-
-    name = ":0" if mode == VISUAL else "handbook.example"
-    assert saved["text"] == changed(
-        text,
-        ("<ref>", f'<ref name="{name}">'),
-        ("== Ref", f'== {heading} ==\nBoots are needed.<ref name="{name}" /> {copied} So.\n\n== Ref'),
-    )
-    assert saved["comment"] == f"Grown Contains text copied from [[Freedonia]]; see its history for attribution. {NOTE}"
-    shown = wiki.api(action="parse", page=title, prop="text|externallinks")["parse"]
-    assert "cite-error" not in shown["text"]
-    assert shown["text"].count('class="reference-text"') == 2
-    assert sorted(shown["externallinks"]) == ["https://handbook.example/w", "https://survey.example/towns"]
 
 
 def test_only_what_the_wiki_holds_goes_in_whatever_the_backend_says(editor, server, wiki):

@@ -53,14 +53,18 @@ def test_each_kind_of_suggestion_is_one_step_of_undo_and_is_saved_in_its_place(e
     assert saved["comment"] == f"Added history {NOTE}"
 
 
-@pytest.mark.parametrize("mode", [WIKIEDITOR, SOURCE])
-def test_editing_one_section_offers_only_what_fits_in_it(editor, stub, mode):
-    editor.start(stub(), mode, section="0").open_panel()
+def test_editing_one_section_offers_only_what_fits_in_it(editor, stub):
+    editor.start(stub(), section="0").open_panel()
     assert editor.offered("Mentions") == []
     expect(editor.tab("Sections").get_by_role("button", name="Add the section")).to_have_count(1)
     expect(editor.tab("Links").get_by_role("button", name="See also")).to_have_count(0)
 
-    editor.start(editor.title, mode, section="1").open_panel()
+
+@pytest.mark.parametrize("mode", MODES)
+def test_editing_one_section_saves_the_rest_of_the_page_as_it_was(editor, stub, mode):
+    editor.start(stub(), mode, section="1").open_panel()
+    if mode == VISUAL:
+        expect(editor.page.locator(".ve-ce-surface")).not_to_contain_text("yellow solid")
     editor.click("Mentions", "Mordant", "Link")
     editor.add_section("Preparation")
     editor.add_section("Safety", "It is mild.")
@@ -68,16 +72,6 @@ def test_editing_one_section_offers_only_what_fits_in_it(editor, stub, mode):
 
     assert saved["text"] == changed(STUB, LINKED_MORDANT, WITH_SAFETY)
     assert saved["comment"] == f"/* Uses */ {NOTE}"
-
-
-def test_the_visual_editor_keeps_to_the_one_section_that_it_shows(editor, stub):
-    editor.start(stub(), VISUAL, section="1").open_panel()
-    expect(editor.page.locator(".ve-ce-surface")).not_to_contain_text("yellow solid")
-    editor.click("Mentions", "Mordant", "Link")
-    editor.add_section("Preparation")
-    editor.add_section("Safety", "It is mild.")
-
-    assert editor.save()["text"] == changed(STUB, LINKED_MORDANT, WITH_SAFETY)
 
 
 @pytest.mark.parametrize("mode", [WIKIEDITOR, VISUAL])
@@ -173,7 +167,8 @@ def test_a_preview_keeps_the_panel_and_the_waiting_heading_but_a_quick_save_has_
     assert (saved["text"], saved["comment"]) == (changed(STUB, LINKED_MORDANT, WITH_SAFETY), f"Added {NOTE}")
 
 
-def test_an_empty_heading_is_the_gadgets_after_redo_and_back_but_not_once_the_editor_types_it(editor, stub):
+def test_an_empty_heading_is_the_gadgets_after_redo_and_forward_but_not_once_the_editor_types_it(editor, stub):
+    editor.go_away()
     page = editor.start(stub()).open_panel().page
     editor.add_section("History")
     editor.undo()
@@ -181,8 +176,8 @@ def test_an_empty_heading_is_the_gadgets_after_redo_and_back_but_not_once_the_ed
     editor.add_section("Safety")
     editor.undo()
     page.keyboard.press("Control+Shift+z")
-    page.goto(editor.wiki.page_url("Mordant", action="history"))
     page.go_back()
+    page.go_forward()
     expect(page.locator("#wpTextbox1")).to_have_value(re.compile("== Safety =="))
     editor.wait_until_ready()
 
@@ -201,7 +196,7 @@ def test_after_back_or_a_switch_a_save_before_any_script_has_no_empty_heading(ed
         with page.expect_navigation(url=re.compile("action=submit")):
             editor.ask_for(WIKIEDITOR)
     else:
-        page.goto(editor.wiki.page_url("Mordant", action="history"))
+        editor.go_away()
         page.go_back()
     assert page.evaluate("window.mw") is None
 

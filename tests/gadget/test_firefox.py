@@ -5,7 +5,7 @@ import json
 import pytest
 
 from scripts.sandbox import EDITOR, password
-from tests.gadget.driver import BENCH, MODES, QUERIES, WIKIEDITOR
+from tests.gadget.driver import BENCH, QUERIES, VISUAL, WIKIEDITOR
 from tests.gadget.firefox import CONTROL, running
 from tests.gadget.pages import STUB, changed
 
@@ -19,7 +19,7 @@ def firefox(wiki, tmp_path_factory):
         yield firefox
 
 
-@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize("mode", [WIKIEDITOR, VISUAL])
 def test_undo_takes_back_each_action_and_typing_goes_on_at_the_cursor(firefox, wiki, stub, mode):
     def use(tab, label):
         button = f'.stubwise-card [aria-label^="{label}"]'

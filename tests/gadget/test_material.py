@@ -1,13 +1,13 @@
-"""Passages and inbound links, from a post that only points at them."""
+"""Passages and inbound links, from the recommender and from a post that only points at them."""
 
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.gadget.driver import VISUAL, WIKIEDITOR, Editor
+from tests.gadget.driver import MODES, NOTE, VISUAL, WIKIEDITOR, Editor
 from tests.gadget.pages import ITEMS, changed, post
-from tests.sample_wiki import HANDBOOK, SURVEY
+from tests.sample_wiki import HANDBOOK, SURVEY, described_town, stubs
 
 # The stub has the handbook already, in other words and without a name.
 OWN = "<ref>[https://handbook.example/w Handbook]</ref>"
@@ -16,6 +16,58 @@ SENTENCES = [
     '[[SUBJECT|The acid]] was first made from [[scheelite]]<!-- check --> in 1781.<ref name="survey" />{{efn|Or 1782}}',
     f"It irritates the eyes.<ref>{HANDBOOK}</ref>",
 ]
+
+
+class TestPassagesFromTheRecommender:
+    @pytest.fixture
+    def wiki(self, served_wiki, server):
+        return served_wiki
+
+    @pytest.mark.parametrize("mode", MODES)
+    def test_a_stub_gets_a_saved_section_with_working_references(self, editor, wiki, mode):
+        def card(words):
+            return editor.tab("Passages").locator(".stubwise-card", has_text=words)
+
+        def take(words, button, outcome):
+            card(words).get_by_role("button", name=button).click()
+            expect(editor.panel.get_by_role("status")).to_contain_text(outcome)
+
+        title = described_town()
+        # The stub has the handbook already, in other words and without a name.
+        cited = "[[Freedonia]].", "[[Freedonia]].<ref>[https://handbook.example/w Handbook]</ref>"
+        text = changed(stubs("Geography")[title], cited)
+        wiki.edit(title, text)
+        editor.start(title, mode).open_panel()
+        copied = f"{title} was granted its [[market charter]] in 1781.<ref>{SURVEY}</ref>"
+        expect(card("1781").locator("pre")).to_have_text(copied)
+        heading = editor.offered("Sections")[0]
+        editor.add_section(heading)
+        take("floods", "Cite", "after the words that it supports")
+        take("floods", "Copy", "Your summary will name")
+        expect(editor.panel).not_to_contain_text("floods")
+        editor.undo()
+        expect(editor.panel).to_contain_text("floods")
+        editor.page.keyboard.type("Boots are needed.")
+        take("floods", "Cite", "Cited the source")
+        take("1781", "Copy", "Your summary will name")
+        editor.page.keyboard.type(" So.")
+
+        saved = editor.save("Grown")
+
+        name = ":0" if mode == VISUAL else "handbook.example"
+        assert saved["text"] == changed(
+            text,
+            ("<ref>", f'<ref name="{name}">'),
+            ("== Ref", f'== {heading} ==\nBoots are needed.<ref name="{name}" /> {copied} So.\n\n== Ref'),
+        )
+        assert (
+            saved["comment"]
+            == f"Grown Contains text copied from [[Freedonia]]; see its history for attribution. {NOTE}"
+        )
+        shown = wiki.api(action="parse", page=title, prop="text|externallinks")["parse"]
+        assert "cite-error" not in shown["text"]
+        assert shown["text"].count('class="reference-text"') == 2
+        assert sorted(shown["externallinks"]) == ["https://handbook.example/w", "https://survey.example/towns"]
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ from stubwise.recommend.kinds import PIPELINES
 from stubwise.recommend.loading import fresh_recommender
 from stubwise.recommend.ranking.features import FeatureTable
 from stubwise.recommend.ranking.pipeline import Pipeline, passing
-from stubwise.recommend.ranking.truth import CHECKED, truth_tables
+from stubwise.recommend.ranking.truth import CHECKED, truth_table
 from stubwise.recommend.recommender import Recommender
 from stubwise.settings import Settings
 from stubwise.wikitext.article import Article
@@ -82,5 +82,5 @@ def _candidates(recommender: Recommender, stub: Article) -> Iterator[tuple[Pipel
         if names:
             kept = np.sort(np.unique(names, return_index=True)[1])  # a label is for a page's best mention
             shown = np.array([len(passing(pipeline.display_filters, query, ids[[one]])) > 0 for one in kept])
-            [table] = truth_tables(pipeline, [ranked.only(kept)])
+            _, table = truth_table(pipeline, [ranked.only(kept)])
             yield pipeline, [names[index] for index in kept], table, shown

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from stubwise.recommend.anchors.matches import matches
+from stubwise.recommend.anchors.prose import prose
 from stubwise.recommend.links.kind import LINKS
 from stubwise.recommend.mentions.kind import MENTIONS
 from stubwise.recommend.ranking.examples import Example, ExampleType
@@ -65,7 +66,7 @@ def test_of_two_phrases_for_one_page_the_editors_own_is_true(recommender, link, 
     query = recommender.query(given.draft)
     ids, training = MENTIONS.candidates(query), MENTIONS.training
     labels = training.labels(query, given, training.answers(query, given), ids)
-    found, tokens = matches(query), query.tokens
+    found, tokens = matches(query.batch), prose(query.batch)
     spans = zip(tokens.starts[found.first[ids[labels]]], tokens.ends[found.last[ids[labels]]], strict=True)
     assert [tokens.text[start:end] for start, end in spans] == expected
 

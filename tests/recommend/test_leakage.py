@@ -164,7 +164,8 @@ def test_a_phrases_unlinked_uses_are_thinned_too(tables):
     draft = query_of(lead("the windpump"), tables).article
     example, unlinked = Example(ExampleType.UNLINKED, "", draft, draft, [], []), set()
     for seed in range(10):
-        found = matches(TrainingQuery(example, tables, np.random.default_rng(seed)))
+        query = TrainingQuery(example, tables, np.random.default_rng(seed))
+        found = matches(query.batch)
         [counts] = found.counts[found.pages == tables[WikiIndex].pages.ids(["Windpump"]), 0]
         unlinked.add(round(counts[SEEN] - counts[LINKED]))
     assert min(unlinked) < len(OTHERS) - len(LUCKY) < max(unlinked)
@@ -183,7 +184,7 @@ def test_counts_lose_the_stored_revision_however_the_draft_was_edited(tables, te
     query, wiki = query_of(text, tables), tables[WikiIndex]
     assert query.inlinks(wiki.pages.ids(["Barrow", "Maypole", "Windpump", "Tollgate"])).tolist() == [len(LUCKY)] * 4
     assert [usage(query)[wiki.headings.id(name)] for name in ("Legends", "Customs")] == [len(LUCKY)] * 2
-    found = matches(query)
+    found = matches(query.batch)
     own = np.isin(found.pages, wiki.pages.ids(["Windpump", "Tollgate"]))
     assert found.counts[own][:, 0, [SEEN, LINKED]].tolist() == [[len(OTHERS), len(LUCKY)]] * 2
     assert found.uses[own].sum(axis=1).tolist() == [len(LUCKY)] * 2

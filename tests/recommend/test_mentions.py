@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from stubwise.recommend.index.query import SEARCHED
+from stubwise.recommend.anchors.prose import SEARCHED
 from stubwise.recommend.mentions.explain import as_link
 from stubwise.recommend.recommender import Recommender
 from stubwise.settings import Settings

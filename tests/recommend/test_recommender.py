@@ -93,7 +93,7 @@ def test_a_truth_model_ships_for_each_checked_pipeline_and_no_other():
 @pytest.mark.parametrize("name", CHECKED)
 def test_every_feature_of_a_shipped_truth_model_is_computed(recommender, name):
     query = recommender.query(parse(*PAGE, recommender.dialect))
-    [table] = truth.truth_tables(CHECKED[name], recommender.rank(CHECKED[name], [query]))
+    _, table = truth.truth_table(CHECKED[name], recommender.rank(CHECKED[name], [query]))
     assert len(table)
     assert set(truth.truth_model(name).features) - set(table.names) == set()
     assert len(set(table.names)) == len(table.names)

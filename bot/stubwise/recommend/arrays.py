@@ -25,7 +25,7 @@ def locate(keys: Array, wanted: Array) -> Array:
 
 def among(values: Array, keys: Array) -> Array:
     """`np.isin` for keys that are sorted already."""
-    return keys.take(keys.searchsorted(values), mode="clip") == values if len(keys) else np.zeros(len(values), bool)
+    return keys.take(keys.searchsorted(values), mode="clip") == values if len(keys) else np.zeros(values.shape, bool)
 
 
 def occurrences(wanted: Array, values: Array) -> Array:
@@ -37,9 +37,23 @@ def occurrences(wanted: Array, values: Array) -> Array:
 def distinct(values: Array) -> Array:
     """`np.unique` by sorting, which for integers is several times faster than numpy's hash table."""
     ordered = np.sort(values)
+    return ordered[_differs(ordered)]
+
+
+def numbered(values: Array) -> tuple[Array, Array]:
+    """The distinct values, and each value's position among them. It spares `np.unique`'s many small steps."""
+    order = values.argsort()
+    is_new = _differs(ordered := values[order])
+    positions = np.empty(len(values), np.intp)
+    positions[order] = is_new.cumsum() - 1
+    return ordered[is_new], positions
+
+
+def _differs(ordered: Array) -> Array:
+    """From the value before it."""
     is_new = np.empty(len(ordered), bool)
     is_new[:1], is_new[1:] = True, ordered[1:] != ordered[:-1]
-    return ordered[is_new]
+    return is_new
 
 
 def pick(values: Array, positions: Array, default: float = 0) -> Array:
@@ -105,6 +119,17 @@ def means(owners: Array, values: Array, count: int) -> Array:
 
 def joined(parts: Sequence[Array], dtype: type) -> Array:
     return np.concatenate([np.empty(0, dtype), *parts], dtype=dtype, casting="unsafe")
+
+
+def end_to_end(parts: Sequence[Array]) -> tuple[Array, Array]:
+    """Which part each value is from, and the values."""
+    return np.arange(len(parts)).repeat([*map(len, parts)]), np.concatenate(parts)
+
+
+def by_owner(owners: Array, values: Array) -> tuple[Array, Array]:
+    """Both, in the order of the owners, of which there are at most 65,536. NumPy has a radix sort for 16 bits."""
+    order = owners.astype(np.uint16).argsort(kind="stable")
+    return owners[order], values[order]
 
 
 def from_rows(counts: Array, columns: Array, values: Array, width: int) -> csr_array:

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from functools import partial
-from itertools import starmap
 from pathlib import Path
 from typing import Self
+
+import numpy as np
 
 from stubwise.errors import StubwiseError
 from stubwise.recommend.arrays import Array
@@ -18,7 +19,7 @@ from stubwise.recommend.languages.explain import fuller_versions
 from stubwise.recommend.methods import METHODS
 from stubwise.recommend.methods.base import Context, Method, Search, build
 from stubwise.recommend.model import Model
-from stubwise.recommend.ranking.features import Candidates, FeatureTable, unstacked
+from stubwise.recommend.ranking.features import Candidates, FeatureTable, Stack
 from stubwise.recommend.ranking.pipeline import Pipeline, passing, passing_each
 from stubwise.recommend.ranking.ranker import Ranker
 from stubwise.recommend.ranking.scored import Ranked, Scored
@@ -93,14 +94,15 @@ class Recommender:
         return answers
 
     def rank(self, pipeline: Pipeline, queries: Sequence[Query], options: Options = Options()) -> list[Ranked]:  # noqa: B008
-        """All of a pipeline's candidates for each query."""
-        batch, ranker, ranked = pipeline.candidates_of(queries), self.rankers.get(pipeline.name), []
-        tables = pipeline.feature_tables(batch)
-        found = unstacked(ranker(FeatureTable.stacked(tables)), tables) if ranker else starmap(pipeline.prior, batch)
-        for (query, ids), scores, features in zip(batch, found, tables, strict=True):
-            effects = partial(_effects, ranker, ids, features) if ranker and options.explain else None
-            scored = Scored(ids, scores, options.limit, effects=effects, bare=options.bare)
-            ranked.append(Ranked(query, scored, features).only((-scores).argsort(kind="stable")))
+        """All of a pipeline's candidates for each query. Several must have been read together."""
+        stack, ranker, ranked = Stack.of(pipeline.candidates_of(queries)), self.rankers.get(pipeline.name), []
+        table = pipeline.features_of(stack)
+        scores = ranker(table) if ranker else pipeline.priors(stack, table)
+        for query, rows in zip(queries, stack.split(np.lexsort((-scores, stack.owners))), strict=True):
+            ids = stack.ids[rows]
+            effects = partial(_effects, ranker, ids, table[rows]) if ranker and options.explain else None
+            scored = Scored(ids, scores[rows], options.limit, effects=effects, bare=options.bare)
+            ranked.append(Ranked(query, scored, table, rows))
         return ranked
 
     def _shown(self, pipeline: Pipeline, ranked: list[Ranked], options: Options) -> list[Scored]:

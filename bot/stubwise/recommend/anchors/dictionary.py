@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 
 from stubwise.recommend import disk
 from stubwise.recommend.anchors.affixes import Affixes
-from stubwise.recommend.anchors.search import Occurrences, PhraseSearch, beginnings_of
+from stubwise.recommend.anchors.search import Occurrences, PhraseSearch, beginnings_of, enclosing
 from stubwise.recommend.arrays import MISSING, Array, KeyTable, Ragged, distinct, entries, from_rows, highest, runs
 from stubwise.recommend.index.pages import TITLES_AT_ONCE, Pages
 from stubwise.recommend.index.sample import ArticleSample, in_batches
@@ -67,14 +67,15 @@ class AnchorDictionary(PhraseSearch):
         longest = highest(words, (self.senses.data[usual] > 0) * (lengths * count + pages), len(words))[words]
         return (longest // count > lengths) & (longest % count != pages)
 
-    def titles_in(self, text: str) -> tuple[Array, Array]:
-        """The pages whose titles stand in a text, and the length of each such stretch. Those in a longer one get 0."""
-        first, last, starts, ends, phrases = self.find(Tokens(text, self.language))
+    def titles_in(self, texts: Sequence[str]) -> tuple[Array, Array, Array]:
+        """For each title that stands in a text: which text, the page, and the length, or 0 within a longer one."""
+        tokens = Joined(texts, self.language)
+        first, last, starts, ends, phrases = self.find(tokens)
         which, senses = entries(self.senses, phrases, 3)
         titled = self.senses.data[senses] > 0
-        first, last = first[which[titled]], last[which[titled]]
-        inside = ((first <= first[:, None]) & (last >= last[:, None]) & (last - first > (last - first)[:, None])).any(1)
-        return self.senses.indices[senses[titled]], (ends - starts)[which[titled]] * ~inside
+        which, pages = which[titled], self.senses.indices[senses[titled]]
+        lengths = (ends - starts)[which] * (enclosing(first[which], last[which], np.ones(len(which))) == 0)
+        return tokens.owners(starts[which]), pages, lengths
 
     def cells(self, articles: Sequence[Article]) -> tuple[Array, Array]:
         """To how many places in the flattened `counts` each article adds one, and those places."""

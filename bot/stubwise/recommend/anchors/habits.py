@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from stubwise.recommend.anchors.dictionary import COUNTED
-from stubwise.recommend.arrays import MISSING, Array, joined, locate, pick, ranges
+from stubwise.recommend.arrays import Array, joined, locate, numbered, pick, ranges
 from stubwise.recommend.index.sample import subsample
 from stubwise.recommend.index.tables import Learner
 from stubwise.recommend.text.tokens import Tokens
@@ -37,9 +37,9 @@ class WordHabits:
         return cls(words[uses[:, 0] >= COMMON], habits[uses[:, 0] >= COMMON])
 
     def of(self, tokens: Tokens) -> Array:
-        """Tokens by HABITS and frequency. Two rows of zeros follow, to serve for what lies beyond either end."""
-        known = locate(self.words, tokens.between(tokens.starts, tokens.ends))
-        return pick(self.habits, np.append(known, [MISSING, MISSING]))
+        """Tokens by HABITS and frequency."""
+        words, which = numbered(tokens.between(tokens.starts, tokens.ends))
+        return pick(self.habits, locate(self.words, words)).take(which, axis=0)
 
 
 def _habits(article: Article, language: str) -> tuple[Array, Array]:

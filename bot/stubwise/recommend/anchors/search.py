@@ -55,6 +55,18 @@ class PhraseSearch:
         return Occurrences(first, last, starts, ends, phrases).only((phrases != MISSING).nonzero()[0])
 
 
+def enclosing(first: Array, last: Array, values: Array) -> Array:
+    """For each run of tokens, the highest value among the longer ones that hold it."""
+    lengths, found = last - first, np.zeros(len(first))
+    longer = np.zeros(last.max(initial=0) + 1)  # by first token, among the runs that hold one of the length at hand
+    for length in range(lengths.max(initial=0), -1, -1):
+        longer[1:] = np.maximum(longer[1:], longer[:-1])
+        own = np.flatnonzero(lengths == length)
+        found[own] = longer[first[own]]
+        np.maximum.at(longer, first[own], values[own])
+    return found
+
+
 def beginnings_of(texts: Sequence[str], language: str) -> tuple[Array, Array]:
     """Which texts can serve as phrases, and the keys of the beginnings of those."""
     tokens = Joined(texts, language)

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from stubwise.recommend.arrays import Array, among, best, entries, highest, mean_of_best, means
+from stubwise.recommend.arrays import Array, best, entries, highest, mean_of_best, means
 from stubwise.recommend.citations import hosts
 from stubwise.recommend.citations.sites import Sites
 from stubwise.recommend.index.hallmarks import stated_terms
 from stubwise.recommend.index.neighbours import NeighbourVote, nearest
 from stubwise.recommend.index.query import Query, per_query
-from stubwise.recommend.ranking.features import Features, logged
+from stubwise.recommend.ranking.features import Features, Stack, logged, stacked
 from stubwise.recommend.ranking.pipeline import Pipeline, Proposal
 from stubwise.recommend.ranking.scored import Scored
 from stubwise.recommend.suggestions import IN_OUTLINE, Kind, Suggestions
@@ -62,17 +62,19 @@ def site(query: Query, sites: Array) -> Features:
     cited = {url.host for citation in query.article.citations if (url := hosts.parse_url(citation.url))}
     domains = {domain for host in cited for domain in hosts.domains(host)}
     owners, stems = stems_by_string(names, query.language)
+    is_said = stated_terms(query.batch).have(query.place, stems)
     endings = [name.rpartition(".")[2] for name in names]
     return {
         "national": np.array([len(ending) == 2 for ending in endings], bool),
         "same country": np.array([len(ending) == 2 and ending in domains for ending in endings], bool),
         "cited": np.array([name in domains for name in names], bool),
-        "named": highest(owners, query.wiki.text.idf(stems) * among(stems, stated_terms(query)), len(sites)),
+        "named": highest(owners, query.wiki.text.idf(stems) * is_said, len(sites)),
     }
 
 
-def hallmarks(query: Query, sites: Array) -> Features:
-    return query.tables[Sites].hallmarks.against(query, sites)
+@stacked
+def hallmarks(stack: Stack) -> Features:
+    return stack.batch.tables[Sites].hallmarks.against(stack.batch, stack.owners, stack.ids)
 
 
 def explain(query: Query, scored: Scored, answer: Suggestions) -> Suggestions:

@@ -4,15 +4,18 @@ Signs that overlap are also given as their product: either says much, and both s
 could not tell that otherwise.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from stubwise.recommend.arrays import Array, among, lengths
 from stubwise.recommend.inbound.candidates import linked_rows, main_articles, name_rarity, siblings, vote
 from stubwise.recommend.index.query import Query, blend
-from stubwise.recommend.index.titles import TitleWords
 from stubwise.recommend.links.candidates import title_stems
-from stubwise.recommend.ranking.features import Features, logged
+from stubwise.recommend.links.features import shared_with
+from stubwise.recommend.ranking.features import Features, Stack, logged, stacked
 from stubwise.recommend.text.fields import SUBJECT
+from stubwise.recommend.text.tokens import Sets
 
 SENTENCE = 100  # characters of prose
 
@@ -58,12 +61,12 @@ def graph(query: Query, rows: Array) -> Features:
     }
 
 
-def titles(query: Query, rows: Array) -> Features:
+@stacked
+def titles(stack: Stack) -> Features:
     """How much of the source's title is in the query's, and whether it names one of the query's categories."""
-    return {
-        "shared": query.tables[TitleWords].shared(query.whole.page_ids[rows], title_stems(query))[1],
-        "main article": among(rows, main_articles(query).ids),
-    }
+    shared = shared_with(replace(stack, ids=stack.batch.wiki.whole.page_ids[stack.ids]), title_stems)[1]
+    main = Sets.of_each([main_articles(query).ids for query in stack.batch.queries])
+    return {"shared": shared, "main article": main.have(stack.owners, stack.ids)}
 
 
 def source(query: Query, rows: Array) -> Features:

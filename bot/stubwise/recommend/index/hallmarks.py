@@ -9,10 +9,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from stubwise.recommend.arrays import Array, among, distinct, entries, from_rows, highest, joined, lengths, strongest
-from stubwise.recommend.index.query import Query, per_query
+from stubwise.recommend.arrays import Array, end_to_end, entries, from_rows, highest, lengths, strongest
+from stubwise.recommend.index.query import Batch, per_batch
 from stubwise.recommend.index.tables import Learner
+from stubwise.recommend.index.tfidf import counted
 from stubwise.recommend.text.fields import lead_terms, years
+from stubwise.recommend.text.tokens import Sets
 from stubwise.wikitext.article import Article
 
 COMMON = 0.6  # of the articles: a term in more of them is a hallmark of nothing. On a small wiki half may be towns
@@ -36,16 +38,15 @@ class Signatures:
     def learn(cls, source: Learner) -> Signatures:
         language = source.corpus.dialect.language
 
-        def read(articles: list[Article]) -> list[tuple[Array, tuple[int, int]]]:
-            return [(distinct(lead_terms(article, language)), years(article)) for article in articles]
+        def read(articles: list[Article]) -> tuple[Array, Array, Array]:
+            owners, keys, _ = counted(*lead_terms(articles, language))
+            return np.bincount(owners, minlength=len(articles)), keys, np.array([*map(years, articles)], np.int16)
 
-        found, spans = zip(*(one for chunk in source.sample.scan("Reading leads", read) for one in chunk), strict=True)
-        keys, columns, counts = np.unique(joined(found, np.uint64), return_inverse=True, return_counts=True)
-        terms = from_rows(np.array([*map(len, found)]), columns, np.ones(len(columns), np.float32), len(keys))
+        found, stated, spans = map(np.concatenate, zip(*source.sample.scan("Reading leads", read), strict=True))
+        keys, columns, counts = np.unique(stated, return_inverse=True, return_counts=True)
+        terms = from_rows(found, columns, np.ones(len(columns), np.float32), len(keys))
         kept = np.flatnonzero((counts >= LEAST_HOLDERS) & (counts <= max(COMMON * len(found), HOLDERS)))
-        return cls(
-            keys[kept], (counts[kept] / len(found)).astype(np.float32), terms[:, kept], np.array(spans, np.int16)
-        )
+        return cls(keys[kept], (counts[kept] / len(found)).astype(np.float32), terms[:, kept], spans)
 
 
 @dataclass(frozen=True)
@@ -69,11 +70,11 @@ class Hallmarks:
         kept[items] = np.diff(terms.indptr)
         return cls(signatures.keys, signatures.shares, from_rows(kept, terms.indices, terms.data, terms.shape[1]))
 
-    def against(self, query: Query, ids: Array) -> dict[str, Array]:
-        """How far the query has each item's hallmarks."""
+    def against(self, batch: Batch, askers: Array, ids: Array) -> dict[str, Array]:
+        """How far each item's query, given by its place in the batch, has its hallmarks."""
         owners, found = entries(self.terms, ids)
         columns, weights = self.terms.indices[found], self.terms.data[found]
-        has = among(self.keys[columns], stated_terms(query))
+        has = stated_terms(batch).have(askers[owners], self.keys[columns])
         present, total = (np.bincount(owners, values, len(ids)) for values in (weights * has, weights))
         best_present, best_missing = (highest(owners, weights * which, len(ids)) for which in (has, ~has))
         return {
@@ -86,12 +87,11 @@ class Hallmarks:
         }
 
 
-@per_query
-def stated_terms(query: Query) -> Array:
-    """All that the query says anywhere, sorted."""
-    return distinct(
-        np.concatenate([query.terms.text, query.terms.categories, lead_terms(query.article, query.language)])
-    )
+@per_batch
+def stated_terms(batch: Batch) -> Sets:
+    """All that each query says anywhere."""
+    said = end_to_end([np.concatenate([query.terms.text, query.terms.categories]) for query in batch.queries])
+    return Sets.of(*map(np.append, said, lead_terms(batch.articles, batch.language), strict=True))
 
 
 def _weighed(sample: csr_array, signatures: Signatures) -> csr_array:

@@ -3,23 +3,35 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, wraps
+from itertools import pairwise, starmap
 from typing import Any
+from weakref import proxy
 
 import numpy as np
 
-from stubwise.recommend.arrays import MISSING, Array, among, best, entries, highest, mean_of_best, row
+from stubwise.recommend.arrays import (
+    MISSING,
+    Array,
+    among,
+    best,
+    by_owner,
+    end_to_end,
+    entries,
+    highest,
+    mean_of_best,
+    row,
+)
 from stubwise.recommend.index import gists
 from stubwise.recommend.index.tables import Tables
 from stubwise.recommend.index.texts import Texts
 from stubwise.recommend.index.tfidf import Bags, SparseVector
 from stubwise.recommend.index.wiki import WikiIndex, linked_pages
 from stubwise.recommend.text.fields import SUBJECT, TYPE, Fields, terms
-from stubwise.recommend.text.tokens import Tokens
+from stubwise.recommend.text.tokens import Sets
 from stubwise.wikitext.article import Article
 from stubwise.wikitext.script import latin_length
 
 BACKLINKS_READ = 60
-SEARCHED = 200_000  # characters of prose in which phrases are sought, at about 300 bytes each; some 32,000 words
 LINKERS_READ = 1000  # of the query itself
 BATCH, BATCH_SIZE = 24, 100_000  # queries, and characters of wikitext
 BARE = 60  # characters of prose under which an article is little more than its title
@@ -50,6 +62,7 @@ class Query:
         self.row = MISSING if self.page == MISSING else int(self.wiki.rows[self.page])  # in the sample
         self.whole_row = MISSING if self.page == MISSING else int(self.whole.rows[self.page])
         self.results: dict[Callable, Any] = {}  # of the functions marked `per_query`
+        self.batch, self.place = Batch([self]), 0  # until `read_together` puts it with others
 
     @property
     def is_real(self) -> bool:
@@ -79,10 +92,6 @@ class Query:
         return counts
 
     @cached_property
-    def tokens(self) -> Tokens:
-        return Tokens(self.article.prose[:SEARCHED], self.language)
-
-    @cached_property
     def linked(self) -> Array:
         """The pages that the article links outside its references, sorted."""
         return linked_pages(self.article, self.wiki.pages)
@@ -95,16 +104,11 @@ class Query:
 
     @property
     def terms(self) -> Fields[Array]:
-        return self._read[0]
-
-    @cached_property
-    def _read(self) -> tuple[Fields[Array], Fields[Bags]]:
-        """The terms, and their weights."""
-        return _read([self])[0]
+        return _read(self)[0]
 
     @cached_property
     def vectors(self) -> Fields[SparseVector]:
-        return Fields(*(index.known(bag) for index, bag in zip(self.wiki.indexes, self._read[1], strict=True)))
+        return Fields(*(index.known(bag) for index, bag in zip(self.wiki.indexes, _read(self)[1], strict=True)))
 
     @cached_property
     def similarities(self) -> Fields[Array]:
@@ -132,7 +136,7 @@ class Query:
         found = np.array([field.take(rows, mode="clip") for field in self.similarities])
         found[:, (rows == MISSING) | (rows == self.whole_row)] = 0
         if (outside := (rows >= len(self.wiki)) & (rows != self.whole_row)).any():
-            found[:, outside] = gists.cosines(self.whole.gists, rows[outside], self._read[1])
+            found[:, outside] = gists.cosines(self.whole.gists, rows[outside], _read(self)[1])
         return Fields(*found)
 
     def nearness(self, rows: Array) -> Array:
@@ -156,17 +160,13 @@ class Query:
     def _backlinks(self) -> Array:
         return self.whole.backlinks.indices[row(self.whole.backlinks, self.page)]
 
-    @cached_property
-    def _stored_links(self) -> Array:
-        return np.sort(self.whole.links.indices[row(self.whole.links, self.whole_row)])
-
     def inlinks(self, pages: Array) -> Array:
         """How many other articles link each page."""
-        return self.whole.inlinks(pages) - among(pages, self._stored_links)
+        return self.batch.inlinks(self.place, pages)
 
     def knows(self, pages: Array) -> Array:
         """Whether each page would be known without this article."""
-        return (self.inlinks(pages) > 0) | self.wiki.pages.harvested[pages]
+        return self.batch.knows(self.place, pages)
 
     def backlink_similarity(self, pages: Array, **similarities: Array) -> dict[str, Array]:
         """For each page, the mean and the highest of each similarity among the sample's articles that link it."""
@@ -179,6 +179,43 @@ class Query:
             measures[f"linkers' mean {name}"] = np.bincount(owners, values, len(pages)) / others
             measures[f"linkers' best {name}"] = highest(owners, values, len(pages))
         return measures
+
+
+class Batch:
+    """Queries that are asked together. A call to NumPy costs as much as a few hundred values do, so small steps are
+    taken for all of them at once. An *owner* is a query's place in its batch.
+    """
+
+    def __init__(self, queries: Sequence[Query]) -> None:
+        self.queries: list[Query] = [*map(proxy, queries)]  # they hold the batch, and all is freed with them
+        self.articles = [query.article for query in queries]
+        self.tables, self.wiki, self.language = queries[0].tables, queries[0].wiki, queries[0].language
+        self.results: dict[Callable, Any] = {}  # of the functions marked `per_batch`
+
+    def __len__(self) -> int:
+        return len(self.queries)
+
+    def observed(self, counts: Array) -> Array:
+        """A batch holds training examples or real drafts, and never both."""
+        return self.queries[0].observed(counts)
+
+    def inlinks(self, owners: Array | int, pages: Array) -> Array:
+        return self.wiki.whole.inlinks(pages) - self._stored_links.have(owners, pages)
+
+    def knows(self, owners: Array | int, pages: Array) -> Array:
+        return (self.inlinks(owners, pages) > 0) | self.wiki.pages.harvested[pages]
+
+    def split(self, owners: Array, values: Array) -> list[Array]:
+        """Values whose owners are sorted, for each query."""
+        return [values[own] for own in self.slices(owners)]
+
+    def slices(self, owners: Array) -> list[slice]:
+        return [*starmap(slice, pairwise(owners.searchsorted(np.arange(len(self) + 1)).tolist()))]
+
+    @cached_property
+    def _stored_links(self) -> Sets:
+        links = self.wiki.whole.links
+        return Sets.of_each([links.indices[row(links, query.whole_row)] for query in self.queries])
 
 
 def batches[T](items: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:
@@ -195,42 +232,46 @@ def batches[T](items: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list
 
 
 def read_together(queries: Sequence[Query]) -> None:
-    """Works out for a batch what every pipeline starts from."""
-    for query, read in zip(queries, _read(queries), strict=True):
-        query._read = read
+    """Makes a batch of new queries, and works out what every pipeline starts from."""
+    batch = Batch(queries)
+    for place, query in enumerate(queries):
+        query.batch, query.place = batch, place
     for part in "vectors", "similarities":
         for query in queries:
             getattr(query, part)
-
-
-def _read(queries: Sequence[Query]) -> list[tuple[Fields[Array], Fields[Bags]]]:
-    linked, wiki = [query.linked for query in queries], queries[0].wiki
-    links = np.arange(len(queries)).repeat([*map(len, linked)]), np.concatenate(linked)
-    fields = terms([query.article for query in queries], links, wiki.dialect.language)
-    bags = [index.idf.weigh(*field) for index, field in zip(wiki.indexes, fields, strict=True)]
-    edges = [bag.owners.searchsorted(np.arange(len(queries) + 1)).tolist() for bag in bags]
-    return [
-        (
-            Fields(*(keys[owners == own] for owners, keys in fields)),
-            Fields(
-                *(Bags(*(part[at[own] : at[own + 1]] for part in bag)) for bag, at in zip(bags, edges, strict=True))
-            ),
-        )
-        for own in range(len(queries))
-    ]
 
 
 def blend(weights: Fields[float], similarities: Fields[Array]) -> Array:
     return sum(weight * found for weight, found in zip(weights, similarities, strict=True))
 
 
-def per_query[T](compute: Callable[[Query], T]) -> Callable[[Query], T]:
+def per_query[Asked: (Query, Batch), T](compute: Callable[[Asked], T]) -> Callable[[Asked], T]:
     """Marks a function whose result is kept with the query, for the generators and feature groups that share it."""
 
     @wraps(compute)
-    def cached(query: Query) -> T:
-        if compute not in query.results:
-            query.results[compute] = compute(query)
-        return query.results[compute]
+    def cached(asked: Asked) -> T:
+        if compute not in asked.results:
+            asked.results[compute] = compute(asked)
+        return asked.results[compute]
 
     return cached
+
+
+per_batch = per_query
+"""The same for a function of a batch."""
+
+
+def all_at_once[T](compute: Callable[[Batch], Sequence[T]]) -> Callable[[Query], T]:
+    """Makes a function of one query out of one that gives a result for each query of a batch."""
+    cached = per_batch(compute)
+    return wraps(compute)(lambda query: cached(query.batch)[query.place])
+
+
+@all_at_once
+def _read(batch: Batch) -> list[tuple[Fields[Array], Fields[Bags]]]:
+    """The terms, and their weights."""
+    fields = terms(batch.articles, end_to_end([query.linked for query in batch.queries]), batch.language)
+    bags = [index.idf.weigh(*field) for index, field in zip(batch.wiki.indexes, fields, strict=True)]
+    keys = [batch.split(*by_owner(*field)) for field in fields]
+    weighed = [[Bags(*(part[own] for part in bag)) for own in batch.slices(bag.owners)] for bag in bags]
+    return [*zip(map(Fields, *keys, strict=True), map(Fields, *weighed, strict=True), strict=True)]

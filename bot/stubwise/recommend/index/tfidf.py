@@ -11,6 +11,7 @@ from stubwise.recommend.arrays import (
     MISSING,
     Array,
     are_strongest,
+    by_owner,
     from_rows,
     joined,
     locate,
@@ -68,8 +69,7 @@ class Idf:
 def counted(owners: Array, terms: Array) -> tuple[Array, Array, Array]:
     """Each distinct pair of a document and a term, in order, and how often it occurs. For up to 65,536 documents."""
     order = terms.argsort()
-    order = order[owners[order].astype(np.uint16).argsort(kind="stable")]  # NumPy has a radix sort for 16 bits
-    owners, terms = owners[order], terms[order]
+    owners, terms = by_owner(owners[order], terms[order])
     starts, counts = runs(paired(terms, owners))
     return owners[starts], terms[starts], counts
 

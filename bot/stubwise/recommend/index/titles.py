@@ -11,9 +11,8 @@ from stubwise.recommend.arrays import (
     MISSING,
     SHORT_BITS,
     Array,
-    among,
     are_strongest,
-    distinct,
+    end_to_end,
     entries,
     from_rows,
     lengths,
@@ -24,7 +23,7 @@ from stubwise.recommend.arrays import (
 from stubwise.recommend.index.pages import TITLES_AT_ONCE
 from stubwise.recommend.index.tables import Learner
 from stubwise.recommend.index.wiki import WikiIndex
-from stubwise.recommend.text.tokens import stems_by_string
+from stubwise.recommend.text.tokens import Sets, stems_by_string
 
 PAGES_FOR_A_WORD = 40  # the most linked ones
 
@@ -64,9 +63,12 @@ class TitleWords:
         known = locate(self.stems, shortened(stems))
         return self.pages.indices[entries(self.pages, known[known != MISSING])[1]]
 
-    def shared(self, pages: Array, stems: Array) -> tuple[Array, Array]:
-        """How much of each page's title is among some stems, by IDF: as an amount, and as a share."""
-        owners, found = entries(self.words, pages)
-        weights = self.words.data[found]
-        amount = np.bincount(owners, weights * among(self.words.indices[found], distinct(shortened(stems))), len(pages))
-        return amount, amount / np.maximum(np.bincount(owners, weights, len(pages)), 1e-9)
+    def shared(self, pages: Array, owners: Array, stems: Sequence[Array]) -> tuple[Array, Array]:
+        """How much of each page's title is among its owner's stems, by IDF: as an amount, and as a share."""
+        (which, found), (holders, keys) = entries(self.words, pages), end_to_end(stems)
+        weights, has = (
+            self.words.data[found],
+            Sets.of(holders, shortened(keys)).have(owners[which], self.words.indices[found]),
+        )
+        amount = np.bincount(which, weights * has, len(pages))
+        return amount, amount / np.maximum(np.bincount(which, weights, len(pages)), 1e-9)

@@ -4,12 +4,12 @@ import numpy as np
 
 from stubwise.recommend.anchors.dictionary import AnchorDictionary
 from stubwise.recommend.anchors.matches import matches
-from stubwise.recommend.arrays import MISSING, Array, best, distinct, entries, highest, ranges
+from stubwise.recommend.arrays import MISSING, Array, best, distinct, end_to_end, entries, highest, numbered, ranges
 from stubwise.recommend.index.neighbours import NeighbourVote, nearest
-from stubwise.recommend.index.query import Query, per_query
+from stubwise.recommend.index.query import Batch, Query, all_at_once, per_query
 from stubwise.recommend.index.titles import TitleWords
 from stubwise.recommend.ranking.pipeline import Proposal
-from stubwise.recommend.text.tokens import Tokens
+from stubwise.recommend.text.tokens import stems_by_string
 
 LINKS_OF_A_NEIGHBOUR = 250
 VOTED_KEPT = 800
@@ -31,24 +31,27 @@ def near_articles(query: Query) -> Proposal:
     return Proposal.of(query.whole.page_ids[distinct(rows)], 0.3)
 
 
-def similar_titles(query: Query) -> Proposal:
+@all_at_once
+def similar_titles(batch: Batch) -> list[Proposal]:
     """Pages whose titles share a word with the query's."""
-    titles = query.tables[TitleWords]
-    pages = distinct(titles.pages_with(title_stems(query)))
-    return Proposal(pages, 0.3 * titles.shared(pages, query.terms.text)[1] ** 2)
+    titles = batch.tables[TitleWords]
+    owners, pages = end_to_end([distinct(titles.pages_with(title_stems(query))) for query in batch.queries])
+    support = 0.3 * titles.shared(pages, owners, [query.terms.text for query in batch.queries])[1] ** 2
+    return [Proposal(pages[own], support[own]) for own in batch.slices(owners)]
 
 
-@per_query
-def named_in_text(query: Query) -> Proposal:
-    return strongest_for_each(matches(query).pages, matches(query).prior)
+@all_at_once
+def named_in_text(batch: Batch) -> list[Proposal]:
+    found = matches(batch)
+    return strongest_by_query(batch, found.owners, found.pages, found.prior)
 
 
-@per_query
-def named_in_labels(query: Query) -> Proposal:
+@all_at_once
+def named_in_labels(batch: Batch) -> list[Proposal]:
     """Pages whose titles stand in the query's title or categories. A longer title has more support."""
-    labels = "\n".join([query.article.title, *query.article.categories])[:LABELS_READ]
-    pages, lengths = query.tables[AnchorDictionary].titles_in(labels)
-    return strongest_for_each(pages, (lengths + 1) / 20)
+    labels = ["\n".join([article.title, *article.categories])[:LABELS_READ] for article in batch.articles]
+    owners, pages, lengths = batch.tables[AnchorDictionary].titles_in(labels)
+    return strongest_by_query(batch, owners, pages, (lengths + 1) / 20)
 
 
 @per_query
@@ -60,19 +63,26 @@ def linked_beside(query: Query) -> Proposal:
     rows, weights, found = linkers.rows[owners[here]], linkers.weights[owners[here]], found[here]
     starts = np.maximum(found - BESIDE, links.indptr[rows])
     which, near = ranges(starts, np.minimum(found + BESIDE + 1, links.indptr[rows + 1]) - starts)
-    pages, same = np.unique(links.indices[near], return_inverse=True)
+    pages, same = numbered(links.indices[near])
     return Proposal(pages, np.bincount(same, np.sqrt(weights[which]) / np.maximum(abs(near - found[which]), 1)) / 2)
 
 
 def strongest_for_each(pages: Array, support: Array) -> Proposal:
     """Each page once, in order."""
-    pages, which = np.unique(pages, return_inverse=True)
+    pages, which = numbered(pages)
     return Proposal(pages, highest(which, support, len(pages)))
 
 
-@per_query
-def title_stems(query: Query) -> Array:
-    return Tokens(query.article.title, query.language).stems()[1]
+def strongest_by_query(batch: Batch, owners: Array, pages: Array, support: Array) -> list[Proposal]:
+    """The same for each query of a batch."""
+    pairs, support = strongest_for_each(owners << 32 | pages, support)
+    pages = pairs.astype(np.int32)
+    return [Proposal(pages[own], support[own]) for own in batch.slices(pairs >> 32)]
+
+
+@all_at_once
+def title_stems(batch: Batch) -> list[Array]:
+    return batch.split(*stems_by_string([article.title for article in batch.articles], batch.language))
 
 
 @per_query
@@ -84,9 +94,9 @@ def naming(query: Query) -> Array:
 
 @per_query
 def vote(query: Query) -> NeighbourVote:
-    wiki, subject, found = query.wiki, query.same_subject, matches(query)
+    wiki, subject, found = query.wiki, query.same_subject, named_in_text(query)
     # The pages that the query links or names are neighbours too, the more so the fewer others link them.
-    likely = distinct(np.append(query.linked, found.pages[found.prior > 0.25]))
+    likely = distinct(np.append(query.linked, found.ids[found.support > 0.25]))
     rows = query.whole.rows[likely]
     rows = np.sort(rows[rows != MISSING])
     rarity = query.sees(rows) / np.log(query.inlinks(query.whole.page_ids[rows]) + 3)

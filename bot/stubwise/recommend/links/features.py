@@ -1,12 +1,14 @@
 """What speaks for and against a candidate link."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from stubwise.recommend.anchors.matches import matches
 from stubwise.recommend.anchors.spans import in_link, is_partial
 from stubwise.recommend.arrays import MISSING, Array, lengths, mean_of_best, pick
 from stubwise.recommend.index.graph import IN_BODY, IN_LEAD
-from stubwise.recommend.index.query import Query, per_query
+from stubwise.recommend.index.query import Batch, Query, all_at_once
 from stubwise.recommend.index.titles import TitleWords
 from stubwise.recommend.languages.evidence import links_in_other_languages, raised
 from stubwise.recommend.links.candidates import (
@@ -14,11 +16,11 @@ from stubwise.recommend.links.candidates import (
     named_in_labels,
     named_in_text,
     naming,
-    strongest_for_each,
+    strongest_by_query,
     title_stems,
     vote,
 )
-from stubwise.recommend.ranking.features import Features, logged
+from stubwise.recommend.ranking.features import Features, Stack, logged, stacked
 from stubwise.recommend.ranking.pipeline import Proposal
 
 SMOOTHING = 0.5  # neighbours whose similarities add up to this are half believed
@@ -84,18 +86,23 @@ def linkers(query: Query, pages: Array) -> Features:
     return {name: logged(values) for name, values in fit.items()}
 
 
-def title_words(query: Query, pages: Array) -> Features:
+@stacked
+def title_words(stack: Stack) -> Features:
     """How much of the page's title is in the query's text, title and categories."""
-    titles = query.tables[TitleWords]
-    in_text, in_title = titles.shared(pages, query.terms.text), titles.shared(pages, title_stems(query))
+    in_text, in_title = shared_with(stack, lambda query: query.terms.text), shared_with(stack, title_stems)
     return {
         "amount in text": np.sqrt(in_text[0]),
         "share in text": in_text[1],
         "amount in title": np.sqrt(in_title[0]),
         "share in title": in_title[1],
-        "share in categories": titles.shared(pages, query.terms.categories)[1],
-        "count": np.log1p(lengths(titles.words, pages)),
+        "share in categories": shared_with(stack, lambda query: query.terms.categories)[1],
+        "count": np.log1p(lengths(stack.batch.tables[TitleWords].words, stack.ids)),
     }
+
+
+def shared_with(stack: Stack, stems_of: Callable[[Query], Array]) -> tuple[Array, Array]:
+    """How much of each page's title is among some stems of its query: as an amount, and as a share."""
+    return stack.batch.tables[TitleWords].shared(stack.ids, stack.owners, [*map(stems_of, stack.batch.queries)])
 
 
 def neighbourhood(query: Query, pages: Array) -> Features:
@@ -110,8 +117,8 @@ def neighbourhood(query: Query, pages: Array) -> Features:
     }
 
 
-@per_query
-def named_whole(query: Query) -> Proposal:
+@all_at_once
+def named_whole(batch: Batch) -> list[Proposal]:
     """As `named_in_text`, but not within a longer name or another link."""
-    found = matches(query)
-    return strongest_for_each(found.pages, found.prior * ~(is_partial(query) | in_link(query)))
+    found = matches(batch)
+    return strongest_by_query(batch, found.owners, found.pages, found.prior * ~(is_partial(batch) | in_link(batch)))

@@ -7,14 +7,15 @@ import numpy as np
 from stubwise.recommend import disk
 from stubwise.recommend.anchors.dictionary import AnchorDictionary, short_title
 from stubwise.recommend.anchors.matches import matches
-from stubwise.recommend.arrays import Array, among, distinct, entries, highest, means, pick
+from stubwise.recommend.anchors.prose import prose
+from stubwise.recommend.arrays import Array, entries, highest, means, pick
 from stubwise.recommend.index.hallmarks import Hallmarks, Signatures, stated_terms
-from stubwise.recommend.index.query import BACKLINKS_READ, Query, per_query
+from stubwise.recommend.index.query import BACKLINKS_READ, Batch, per_batch
 from stubwise.recommend.index.tables import Learner
 from stubwise.recommend.index.wiki import WikiIndex
-from stubwise.recommend.ranking.features import Features
+from stubwise.recommend.ranking.features import Features, Stack, stacked
 from stubwise.recommend.text.fields import LONGEST_TEXT, YEAR, years
-from stubwise.recommend.text.tokens import Tokens
+from stubwise.recommend.text.tokens import Joined, Sets
 
 UNKNOWN_CASE = 0.7  # how far a page counts as a proper name if its links do not tell, as in a script without capitals
 
@@ -39,28 +40,31 @@ class PageProfiles:
 TABLES = (Signatures, PageProfiles)
 
 
-def hallmarks(query: Query, pages: Array) -> Features:
+@stacked
+def hallmarks(stack: Stack) -> Features:
     """Whether the query says what the articles that link the page say, and how near it is to any article at all."""
-    return query.tables[PageProfiles].hallmarks.against(query, pages) | {"closeness": query.closeness}
+    found = stack.batch.tables[PageProfiles].hallmarks.against(stack.batch, stack.owners, stack.ids)
+    return found | {"closeness": stack.spread(lambda query: query.closeness)}
 
 
-def title(query: Query, pages: Array) -> Features:
+@stacked
+def title(stack: Stack) -> Features:
     """Which of the title's words the query has. They are compared whole too, so "Barris" is not "Barrister"."""
-    names = [query.wiki.pages.title(page) for page in pages]
-    tokens, count = Tokens("\n".join(names), query.language), len(pages)
-    starts, ends = tokens.words()
-    edges = np.cumsum([0, *(len(name) + 1 for name in names)])
-    owners = edges.searchsorted(starts, "right") - 1
-    stems = tokens.stems()[1]
-    idf = query.wiki.text.idf(stems) / query.wiki.text.idf.rarest
-    whole, stemmed = among(tokens.between(starts, ends), _words(query)), among(stems, stated_terms(query))
-    stemmed |= whole
-    qualifier = starts - edges[owners] >= np.array([len(short_title(name)) for name in names], int)[owners]
+    batch, pages, count = stack.batch, stack.ids, len(stack.ids)
+    names = [*map(batch.wiki.pages.title, pages.tolist())]
+    tokens = Joined(names, batch.language)
+    (starts, ends), stems = tokens.words(), tokens.stems()[1]
+    owners = tokens.owners(starts)
+    idf = batch.wiki.text.idf(stems) / batch.wiki.text.idf.rarest
+    whole = _words(batch).have(stack.owners[owners], tokens.between(starts, ends))
+    stemmed = stated_terms(batch).have(stack.owners[owners], stems) | whole
+    qualifier = starts - tokens.edges[owners] >= np.array([len(short_title(name)) for name in names], int)[owners]
     first, last = np.diff(owners, prepend=-1) > 0, np.diff(owners, append=count) > 0
     return {
-        "proper": query.tables[PageProfiles].proper[pages],
+        "proper": batch.tables[PageProfiles].proper[pages],
         "capitals": means(owners[~first], tokens.is_capital(starts[~first]), count),
-        "number": np.array([any(map(str.isdigit, name)) for name in names], bool),
+        "number": np.bincount(tokens.owners(np.flatnonzero(np.strings.isdigit(tokens.codes.view("U1")))), None, count)
+        > 0,
         "whole words": np.bincount(owners, idf * whole, count) / (np.bincount(owners, idf, count) + 1e-6),
         "first word": np.bincount(owners, first * (1.0 * whole + stemmed), count),
         "last word": np.bincount(owners, last * (1.0 * whole + stemmed), count),
@@ -72,29 +76,35 @@ def title(query: Query, pages: Array) -> Features:
     }
 
 
-def era(query: Query, pages: Array) -> Features:
+@stacked
+def era(stack: Stack) -> Features:
     """By how many centuries the page, or the articles that link it, come after the query's time."""
-    spans, (first, last) = query.tables[Signatures].years, years(query.article)
-    owners, found = entries(query.wiki.backlinks, pages, BACKLINKS_READ)
-    theirs = spans[query.wiki.backlinks.indices[found]]
-    owners, theirs = owners[theirs[:, 0] > 0], theirs[theirs[:, 0] > 0]
-    named = np.array([int((YEAR.findall(query.wiki.pages.title(page)) or [0])[0]) for page in pages], int)
-    own = pick(spans, query.wiki.rows[pages])[:, 0]
-    dated = bool(first)
+    wiki, pages, spans = stack.batch.wiki, stack.ids, stack.batch.tables[Signatures].years
+    first, last = stack.spread(lambda query: years(query.article)).T
+    owners, found = entries(wiki.backlinks, pages, BACKLINKS_READ)
+    theirs = spans.take(wiki.backlinks.indices.take(found), axis=0)
+    owners, (earliest, latest) = owners[theirs[:, 0] > 0], theirs[theirs[:, 0] > 0].T
+    apart = (earliest > last[owners] + 10) | (latest < first[owners] - 10)
+    named = np.array([int((YEAR.findall(wiki.pages.title(page)) or [0])[0]) for page in pages.tolist()], int)
+    own, dated = pick(spans, wiki.rows[pages])[:, 0], first > 0
     return {
-        "linkers apart": dated * means(owners, (theirs[:, 0] > last + 10) | (theirs[:, 1] < first - 10), len(pages)),
+        "linkers apart": dated * means(owners, apart, len(pages)),
         "page later": dated * (own > 0) * (own - last) / 100,
         "title later": dated * (named > 0) * (named - last) / 100,
     }
 
 
-@per_query
-def _words(query: Query) -> Array:
-    """A word that bears an affix counts without it too."""
-    article, found, own = query.article, matches(query), query.tokens
-    cut = (found.starts > own.starts[found.first]) | (found.ends < own.ends[found.last])
-    bare = [article.prose[start:end] for start, end in zip(found.starts[cut], found.ends[cut], strict=True)]
-    tokens = Tokens(
-        "\n".join([article.title, *article.categories, article.prose[:LONGEST_TEXT], *bare]), query.language
-    )
-    return distinct(tokens.between(*tokens.words()))
+@per_batch
+def _words(batch: Batch) -> Sets:
+    """Of each query's title, categories and text. A word that bears an affix counts without it too."""
+    found, text = matches(batch), prose(batch)
+    labels = [[article.title, *article.categories] for article in batch.articles]
+    for match in np.flatnonzero((found.starts > text.starts[found.first]) | (found.ends < text.ends[found.last])):
+        labels[found.owners[match]].append(text.text[found.starts[match] : found.ends[match]])
+    owners, keys = [], []
+    for tokens in text, Joined([*map("\n".join, labels)], batch.language):
+        starts, ends = tokens.words()
+        is_read = starts - tokens.edges[tokens.owners(starts)] < LONGEST_TEXT
+        owners.append(tokens.owners(starts[is_read]))
+        keys.append(tokens.between(starts, ends)[is_read])
+    return Sets.of(np.concatenate(owners), np.concatenate(keys))

@@ -10,9 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from stubwise.recommend.anchors.matches import matches
+from stubwise.recommend.anchors.matches import matches, own_matches
+from stubwise.recommend.anchors.prose import prose
 from stubwise.recommend.anchors.spans import best_overlapping, spans
-from stubwise.recommend.arrays import MISSING, Array
+from stubwise.recommend.arrays import MISSING
 from stubwise.recommend.index.query import Query
 from stubwise.recommend.mentions.filters import can_take_link
 from stubwise.recommend.ranking.scored import Scored
@@ -34,40 +35,42 @@ def explain(query: Query, scored: Scored, answer: Suggestions) -> Suggestions:
 
 def _choose(query: Query, scored: Scored) -> Iterator[tuple[int, int]]:
     """For each page, the position of its best match, and the id of the one that takes the link. No two share a word."""
-    found, taken, done = matches(query), np.zeros(len(query.tokens), bool), set()
-    scores = np.zeros(len(found))
-    scores[scored.ids] = scored.scores
+    found, own, done = matches(query.batch), own_matches(query), set()
+    pages, first, last = (column[own].tolist() for column in (found.pages, found.first, found.last))
+    scores, taken = dict(zip((scored.ids - own.start).tolist(), scored.scores.tolist(), strict=True)), set[int]()
 
-    def is_free(match: int) -> bool:
-        return not taken[found.first[match] : found.last[match] + 1].any()
+    def words(match: int) -> range:
+        return range(first[match], last[match] + 1)
 
-    for position, best in enumerate(scored.ids.tolist()):
-        if (page := found.pages[best]) not in done and is_free(best):
-            earlier = ((found.pages == page) & (found.last < found.first[best])).nonzero()[0]
-            if len(earlier):
-                is_as_good = (scores[earlier] > 0) & (scores[earlier] >= AS_GOOD * scores[best])
-                earlier = earlier[is_as_good | (_is_plain_use(query, earlier) & _is_form_of(query, best)[earlier])]
-            span = min(filter(is_free, earlier.tolist()), key=found.first.__getitem__, default=best)
+    def is_as_good(match: int, best: int) -> bool:
+        score = scores.get(match, 0)
+        return (0 < score >= AS_GOOD * scores[best]) or _is_plain_form(query, own.start + match, own.start + best)
+
+    for position, best in enumerate(scores):
+        if (page := pages[best]) not in done and taken.isdisjoint(words(best)):
+            same = (match for match in range(pages.index(page), best) if pages[match] == page)
+            earlier = (match for match in same if last[match] < first[best] and taken.isdisjoint(words(match)))
+            span = next((match for match in earlier if is_as_good(match, best)), best)
             done.add(page)
-            taken[found.first[span] : found.last[span] + 1] = True
-            yield position, span
+            taken.update(words(span))
+            yield position, own.start + span
 
 
-def _is_plain_use(query: Query, ids: Array) -> Array:
-    """Whether each match may take a link, and its words have no likelier use."""
-    return can_take_link(query, ids) & (matches(query).prior[ids] >= best_overlapping(query)[ids])
-
-
-def _is_form_of(query: Query, match: int) -> Array:
-    """The same words in any inflection: "compilers" for "compiler", but not "Windows" for "window"."""
-    found = matches(query)
-    same_case = (found.capital == found.capital[match]) | (found.capital & ~spans(query).names[found.first])
-    return (found.bases == found.bases[match]) & same_case
+def _is_plain_form(query: Query, match: int, best: int) -> bool:
+    """The same words in any inflection, "compilers" for "compiler" but not "Windows" for "window", that may take a
+    link and have no likelier use.
+    """
+    batch, found = query.batch, matches(query.batch)
+    opens_sentence = found.capital[match] and not spans(batch).names[found.first[match]]
+    if found.bases[match] != found.bases[best] or not (found.capital[match] == found.capital[best] or opens_sentence):
+        return False
+    return bool(can_take_link(query, np.array(match)) and found.prior[match] >= best_overlapping(batch)[match])
 
 
 def _mention(query: Query, match: int, fields: dict[str, Any]) -> MentionSuggestion:
-    article, wiki, found = query.article, query.wiki, matches(query)
-    at, stop, page = int(found.starts[match]), int(found.ends[match]), found.pages[match]
+    article, wiki, found = query.article, query.wiki, matches(query.batch)
+    edge = prose(query.batch).edges[query.place]
+    at, stop, page = int(found.starts[match] - edge), int(found.ends[match] - edge), found.pages[match]
     run = article.runs[bisect_right(article.runs, at, key=attrgetter("at")) - 1]
     text, target, start = article.prose[at:stop], wiki.pages.title(page), run.start + at - run.at
     first, last = sentence_around(article.prose, at, stop, CONTEXT)

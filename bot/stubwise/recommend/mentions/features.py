@@ -1,5 +1,7 @@
 """What speaks for and against linking a phrase to a page."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from stubwise.recommend.anchors.dictionary import (
@@ -12,36 +14,39 @@ from stubwise.recommend.anchors.dictionary import (
     TITLE,
 )
 from stubwise.recommend.anchors.habits import HABITS
-from stubwise.recommend.anchors.matches import matches
-from stubwise.recommend.anchors.spans import best_overlapping, enclosing, overlapping, spans
-from stubwise.recommend.arrays import Array, among, distinct, highest, occurrences
+from stubwise.recommend.anchors.matches import matches, own_matches
+from stubwise.recommend.anchors.prose import prose
+from stubwise.recommend.anchors.search import enclosing
+from stubwise.recommend.anchors.spans import best_overlapping, overlapping, spans
+from stubwise.recommend.arrays import Array, among, distinct, highest, numbered
 from stubwise.recommend.index.graph import IN_LEAD
 from stubwise.recommend.index.neighbours import NeighbourVote, nearest
 from stubwise.recommend.index.query import Query, per_query
 from stubwise.recommend.mentions.filters import phrase_keys
-from stubwise.recommend.ranking.features import FeatureGroup, Features, logged
+from stubwise.recommend.ranking.features import FeatureGroup, Features, Stack, logged, stacked
 from stubwise.recommend.text.tokens import SIGN, first_sentence
 
 LINKS_OF_A_NEIGHBOUR = 120  # its first ones; they are the ones about its subject
 
 
 def prior(query: Query, ids: Array) -> Array:
-    return matches(query).prior[ids]
+    return matches(query.batch).prior[ids]
 
 
 def of_target(group: FeatureGroup) -> FeatureGroup:
     """A feature group for pages, applied to the page that each mention leads to."""
 
-    def applied(query: Query, ids: Array) -> Features:
-        return group(query, matches(query).pages[ids])
+    def applied(stack: Stack) -> Features:
+        return replace(stack, ids=matches(stack.batch).pages[stack.ids]).features(group)
 
     applied.__name__ = group.__name__
-    return applied
+    return stacked(applied)
 
 
-def link_rates(query: Query, ids: Array) -> Features:
+@stacked
+def link_rates(stack: Stack) -> Features:
     """How often the wiki links the phrase where it could: as it stands, in the other case, and in its base form."""
-    found = matches(query)
+    found, ids = matches(stack.batch), stack.ids
     counts = np.hstack([found.counts[ids], found.base_counts[ids].sum(axis=1, keepdims=True)]).T
     rate = (counts[LINKED] + 0.3) / (np.maximum(counts[SEEN], counts[LINKED]) + 1)
     in_lead = (counts[LINKED_IN_LEAD] + rate) / (np.maximum(counts[SEEN_IN_LEAD], counts[LINKED_IN_LEAD]) + 1)
@@ -50,9 +55,10 @@ def link_rates(query: Query, ids: Array) -> Features:
     return {f"{form} {name}": values[index] for index, form in forms for name, values in measures.items()}
 
 
-def sense(query: Query, ids: Array) -> Features:
+@stacked
+def sense(stack: Stack) -> Features:
     """How surely the phrase stands for this page."""
-    found = matches(query)
+    found, ids = matches(stack.batch), stack.ids
     flags, uses = found.flags[ids], np.log1p(found.uses[ids])
     return {
         "commonness": found.commonness[ids],
@@ -66,28 +72,30 @@ def sense(query: Query, ids: Array) -> Features:
     }
 
 
-def shape(query: Query, ids: Array) -> Features:
-    first, last, starts, ends = _places(query, ids)
-    context, article = spans(query), query.article
+@stacked
+def shape(stack: Stack) -> Features:
+    first, last, starts, ends = _places(stack)
+    context, tokens = spans(stack.batch), prose(stack.batch)
     capitals = np.append(0, np.cumsum(context.capitals))
-    italic = np.array([(-1, -1), *sorted(article.italic)])
-    italic = italic[italic[:, 0].searchsorted(starts, "right") - 1]
-    texts = (article.prose[at:end] for at, end in zip(starts.tolist(), ends.tolist(), strict=True))
+    italic = tokens.around(lambda article: article.italic, starts)
+    titles = [article.title for article in stack.batch.articles]
+    places = zip(starts.tolist(), ends.tolist(), stack.owners.tolist(), strict=True)
     return {
         "tokens": np.log(last - first + 1),
         "letters": np.log(ends - starts),
         "capital": context.capitals[first],
         "capitals": (capitals[last + 1] - capitals[first]) / (last - first + 1),
         "ends in capital": context.capitals[last],
-        "all italic": (italic[:, 0] == starts) & (italic[:, 1] == ends),
-        "in italic": italic[:, 1] > starts,
-        "in title": np.array([words in article.title for words in texts]),
+        "all italic": (italic[0] == starts) & (italic[1] == ends),
+        "in italic": italic[1] > starts,
+        "in title": np.array([tokens.text[at:end] in titles[owner] for at, end, owner in places]),
     }
 
 
-def surroundings(query: Query, ids: Array) -> Features:
+@stacked
+def surroundings(stack: Stack) -> Features:
     """Whether the words on either side suggest a longer name."""
-    (first, last, _, _), context = _places(query, ids), spans(query)
+    (first, last, _, _), context = _places(stack), spans(stack.batch)
     return {
         "opens sentence": context.opens[first],
         "name before": context.names[first - 1] & ~context.opens[first],
@@ -101,16 +109,18 @@ def surroundings(query: Query, ids: Array) -> Features:
     }
 
 
-def affixes(query: Query, ids: Array) -> Features:
+@stacked
+def affixes(stack: Stack) -> Features:
     """How much of its first and last word the link would leave out."""
-    _, _, starts, ends = _places(query, ids)
-    before, after = query.tokens.words_around(starts, ends)
+    _, _, starts, ends = _places(stack)
+    before, after = prose(stack.batch).words_around(starts, ends)
     return {"prefix": np.log1p(starts - before), "suffix": np.log1p(after - ends)}
 
 
-def word_habits(query: Query, ids: Array) -> Features:
+@stacked
+def word_habits(stack: Stack) -> Features:
     """Whether its first and last words, and those beside it, usually stand at the edge of a link."""
-    (first, last, _, _), context, features = _places(query, ids), spans(query), dict[str, Array]()
+    (first, last, _, _), context, features = _places(stack), spans(stack.batch), dict[str, Array]()
     for name, places, habits in (
         ("word before", first - 1, ("in link", "ends link", "before link")),
         ("first word", first, ("capital", "in link", "starts link")),
@@ -123,32 +133,37 @@ def word_habits(query: Query, ids: Array) -> Features:
     return features
 
 
-def position(query: Query, ids: Array) -> Features:
-    (first, _, starts, _), prose = _places(query, ids), query.article.prose
+@stacked
+def position(stack: Stack) -> Features:
+    (first, _, starts, _), tokens, found = _places(stack), prose(stack.batch), matches(stack.batch)
+    owners, phrases = stack.owners, numbered(phrase_keys(stack.batch))[1]
+    starts, openers = starts - tokens.edges[owners], tokens.starts.searchsorted(tokens.edges)
+    priors = np.bincount(found.owners, found.prior, len(stack.batch))
     return {
-        "token": np.log1p(first),
-        "in lead": starts < len(query.article.lead),
-        "in first sentence": starts < first_sentence(prose)[1],
-        "repeats": np.log(occurrences(phrase_keys(query)[ids], phrase_keys(query))),
-        "prose": np.log1p(len(prose)),
-        "density": matches(query).prior.sum() / (len(query.tokens) + 10),
+        "token": np.log1p(first - openers[owners]),
+        "in lead": starts < stack.spread(lambda query: len(query.article.lead)),
+        "in first sentence": starts < stack.spread(lambda query: first_sentence(query.article.prose)[1]),
+        "repeats": np.log(np.bincount(phrases)[phrases[stack.ids]]),
+        "prose": np.log1p(stack.spread(lambda query: len(query.article.prose))),
+        "density": (priors / (np.diff(openers) + 8))[owners],
     }
 
 
-def rivals(query: Query, ids: Array) -> Features:
+@stacked
+def rivals(stack: Stack) -> Features:
     """How strong the other matches are that want the same words, or the same page."""
-    found = matches(query)
-    priors, by_page = found.prior, distinct(found.pages).searchsorted(found.pages)
+    batch, ids, found = stack.batch, stack.ids, matches(stack.batch)
+    by_page = numbered(found.owners << 32 | found.pages)[1]
     features = {
-        "enclosing": logged(enclosing(query, priors)[ids]),
-        "overlapping": logged(best_overlapping(query)[ids]),
-        "same page": logged(highest(by_page, priors, len(found))[by_page[ids]]),
+        "enclosing": logged(enclosing(found.first, found.last, found.prior)[ids]),
+        "overlapping": logged(best_overlapping(batch)[ids]),
+        "same page": logged(highest(by_page, found.prior, len(found))[by_page[ids]]),
     }
-    shares = _vote(query).shares(found.pages[ids])
+    shares = stack.features(of_target(lambda query, pages: _vote(query).shares(pages)))
     for name in ("subject", "company"):
         support = np.zeros(len(found))
         support[ids] = (shares[name] + 0.003) * found.commonness[ids]
-        features[f"{name} vote"] = np.log(support[ids] / overlapping(query, support)[ids])
+        features[f"{name} vote"] = np.log(support[ids] / overlapping(batch, support)[ids])
     return features
 
 
@@ -169,17 +184,17 @@ def topic(query: Query, pages: Array) -> Features:
     }
 
 
-def _places(query: Query, ids: Array) -> tuple[Array, Array, Array, Array]:
+def _places(stack: Stack) -> tuple[Array, Array, Array, Array]:
     """The first and last token of each match, and where it starts and ends in the prose."""
-    found = matches(query)
+    found, ids = matches(stack.batch), stack.ids
     return found.first[ids], found.last[ids], found.starts[ids], found.ends[ids]
 
 
 @per_query
 def _company(query: Query) -> Array:
     """For every article, how far it links the pages that the query links or probably names."""
-    found, index = matches(query), query.wiki.linked
-    pages = np.append(distinct(found.pages[found.prior > 0.2]), query.linked)
+    found, own, index = matches(query.batch), own_matches(query), query.wiki.linked
+    pages = np.append(distinct(found.pages[own][found.prior[own] > 0.2]), query.linked)
     return query.visible(index.similarities(index.vector(pages.astype(np.uint64))))
 
 

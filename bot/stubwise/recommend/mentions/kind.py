@@ -3,6 +3,7 @@
 import numpy as np
 
 from stubwise.recommend.anchors.matches import matches
+from stubwise.recommend.anchors.prose import prose
 from stubwise.recommend.arrays import Array, among
 from stubwise.recommend.index.query import Query
 from stubwise.recommend.links import truth
@@ -21,14 +22,15 @@ def removed_links(query: Query, example: Example) -> Array | None:
     """The matches for a page that was linked."""
     if example.type is not ExampleType.UNLINKED or not example.links:
         return None
-    return np.flatnonzero(among(matches(query).pages, np.sort(query.wiki.pages.ids(example.links))))
+    ids = from_anchor_dictionary(query).ids
+    return ids[among(matches(query.batch).pages[ids], np.sort(query.wiki.pages.ids(example.links)))]
 
 
 def own_words(query: Query, example: Example, ids: Array) -> Array:
     """Of several matches for one page, those with the editor's own words."""
-    found, anchors = matches(query), {link.anchor.strip().lower() for link in example.whole.links}
+    found, anchors = matches(query.batch), {link.anchor.strip().lower() for link in example.whole.links}
     spans = zip(found.starts[ids].tolist(), found.ends[ids].tolist(), strict=True)
-    is_own = np.array([query.tokens.text[start:end].lower() in anchors for start, end in spans], bool)
+    is_own = np.array([prose(query.batch).text[start:end].lower() in anchors for start, end in spans], bool)
     return ids[is_own | ~among(found.pages[ids], np.sort(found.pages[ids[is_own]]))]
 
 
@@ -43,7 +45,7 @@ MENTIONS = Pipeline(
         filters.can_take_link,
         filters.first_use,
     ),
-    name_of=lambda query, match: query.wiki.pages.title(matches(query).pages[match]),
+    name_of=lambda query, match: query.wiki.pages.title(matches(query.batch).pages[match]),
     prior=features.prior,
     features=(
         features.link_rates,

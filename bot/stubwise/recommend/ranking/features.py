@@ -1,15 +1,15 @@
-"""A feature table: the candidates of one query, by named features."""
+"""A feature table: candidates by named features."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from stubwise.recommend.arrays import Array
-from stubwise.recommend.index.query import Query
+from stubwise.recommend.index.query import Batch, Query
 
 type Features = Mapping[str, Array | float]
 """By name, a value for each candidate. One number describes the query, and holds for all."""
@@ -26,21 +26,75 @@ class Candidates(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Stack:
+    """The candidates of some queries of one batch, end to end."""
+
+    queries: Sequence[Query]
+    counts: Sequence[int]
+    ids: Array
+
+    @classmethod
+    def of(cls, candidates: Sequence[Candidates]) -> Stack:
+        queries, ids = zip(*candidates, strict=True)
+        if any(query.batch is not queries[0].batch for query in queries):
+            raise ValueError("These queries were not read together.")
+        return cls(queries, [*map(len, ids)], np.concatenate(ids))
+
+    @property
+    def batch(self) -> Batch:
+        return self.queries[0].batch
+
+    @cached_property
+    def owners(self) -> Array:
+        return self.spread(lambda query: query.place)
+
+    def spread(self, of_query: Callable[[Query], object]) -> Array:
+        """For each candidate, its query's value."""
+        return np.array([*map(of_query, self.queries)]).repeat(self.counts, axis=0)
+
+    def split(self, values: Array) -> list[Array]:
+        """The candidates' values, for each query."""
+        return [values[start:stop] for start, stop in pairwise([0, *accumulate(self.counts)])]
+
+    def features(self, group: FeatureGroup) -> Features:
+        if isinstance(group, stacked):
+            return group.compute(self)
+        found = [*map(group, self.queries, self.split(self.ids), strict=True)]
+        return {
+            name: np.concatenate([*map(_for_each, (own[name] for own in found), self.counts, strict=True)])
+            for name in found[0]
+        }
+
+
+class stacked[T]:
+    """Marks a feature group that takes a whole stack, and so is quicker. It can still be asked about one query."""
+
+    def __init__(self, compute: Callable[[Stack], T]) -> None:
+        self.compute, self.__name__, self.__doc__ = compute, compute.__name__, compute.__doc__
+
+    def __call__(self, query: Query, ids: Array) -> T:
+        return self.compute(Stack([query], [len(ids)], ids))
+
+
+def _for_each(value: Array | float, count: int) -> Array:
+    return value if isinstance(value, np.ndarray) else np.full(count, value)
+
+
+@dataclass(frozen=True)
 class FeatureTable:
     names: tuple[str, ...]  # each is "group: feature"
     values: Array  # candidates by names
 
     @classmethod
-    def of(cls, count: int, names: tuple[str, ...], columns: Sequence[Array | float]) -> FeatureTable:
-        values = np.empty((len(names), count), np.float32)
-        for index, column in enumerate(columns):
+    def of(cls, groups: Iterable[FeatureGroup], stack: Stack, first: Features) -> FeatureTable:
+        """It starts with the features that are given."""
+        features = dict(first)
+        for group in groups:
+            features |= {f"{group.__name__}: {name}": values for name, values in stack.features(group).items()}
+        values = np.empty((len(features), len(stack.ids)), np.float32)
+        for index, column in enumerate(features.values()):
             values[index] = column
-        return cls(names, values.T)
-
-    @classmethod
-    def stacked(cls, tables: Sequence[FeatureTable]) -> FeatureTable:
-        """Several queries' tables as one, to be scored at once."""
-        return cls(tables[0].names, np.concatenate([table.values for table in tables]))
+        return cls(tuple(features), values.T)
 
     def __len__(self) -> int:
         return len(self.values)
@@ -58,29 +112,6 @@ class FeatureTable:
     @cached_property
     def _positions(self) -> dict[str, int]:
         return {name: index for index, name in enumerate(self.names)}
-
-
-def compute(groups: Iterable[FeatureGroup], query: Query, ids: Array) -> dict[str, Array | float]:
-    return {f"{group.__name__}: {name}": values for group in groups for name, values in group(query, ids).items()}
-
-
-def tabulate(
-    groups: Iterable[FeatureGroup], batch: Sequence[Candidates], first: Sequence[Features]
-) -> list[FeatureTable]:
-    """A table for each query, which starts with the features that are given for it."""
-    names = [*chain.from_iterable(first[:1])]
-    columns = [[*features.values()] for features in first]
-    for group in groups:
-        found = [group(*one) for one in batch]
-        names += [f"{group.__name__}: {name}" for features in found[:1] for name in features]
-        for own, features in zip(columns, found, strict=True):
-            own += features.values()
-    return [FeatureTable.of(len(ids), tuple(names), own) for (_, ids), own in zip(batch, columns, strict=True)]
-
-
-def unstacked(values: Array, tables: Sequence[FeatureTable]) -> list[Array]:
-    """What was worked out for stacked tables, for each of them."""
-    return [values[start:stop] for start, stop in pairwise([0, *accumulate(map(len, tables))])]
 
 
 def group_of(feature: str) -> str:

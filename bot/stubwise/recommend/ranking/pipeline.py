@@ -13,11 +13,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stubwise.recommend.arrays import Array, among, best, joined, locate, pick
+from stubwise.recommend.arrays import Array, among, best, distinct, joined, locate, numbered, pick
 from stubwise.recommend.index.query import Query
 from stubwise.recommend.index.tables import Learner, Table, Tables
 from stubwise.recommend.ranking.examples import Example, ExampleType, OwnExamples
-from stubwise.recommend.ranking.features import PRIOR, Candidates, FeatureGroup, FeatureTable, log_odds, tabulate
+from stubwise.recommend.ranking.features import PRIOR, Candidates, FeatureGroup, FeatureTable, Stack, log_odds
 from stubwise.recommend.ranking.ranker import Boosting
 from stubwise.recommend.ranking.scored import Scored
 from stubwise.recommend.suggestions import Kind, Suggestions
@@ -52,7 +52,7 @@ class FeaturePrior:
     chances: Callable[[FeatureTable], Array]
 
     def __call__(self, query: Query, ids: Array) -> Array:
-        return self.chances(*tabulate(self.groups, [Candidates(query, ids)], [{}]))
+        return self.chances(FeatureTable.of(self.groups, Stack.of([Candidates(query, ids)]), {}))
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ class Pipeline:
         return self.candidates_of([query])[0].ids
 
     def feature_table(self, query: Query, ids: Array) -> FeatureTable:
-        return self.feature_tables([Candidates(query, ids)])[0]
+        return self.features_of(Stack.of([Candidates(query, ids)]))
 
     def candidates_of(self, queries: Sequence[Query]) -> list[Candidates]:
         proposals = [[generate(query) for query in queries] for generate in self.generators]
@@ -101,16 +101,22 @@ class Pipeline:
         kept = passing_each(self.filters, pooled)
         return [Candidates(query, ids[own[: self.most]]) for (query, ids), own in zip(pooled, kept, strict=True)]
 
-    def feature_tables(self, batch: Sequence[Candidates]) -> list[FeatureTable]:
-        tables, prior = tabulate(self.features, batch, [{PRIOR: 0}] * len(batch)), self.prior
-        for one, table in zip(batch, tables, strict=True):
-            table.values[:, 0] = log_odds(prior.chances(table) if isinstance(prior, FeaturePrior) else prior(*one))
-        return tables
+    def features_of(self, stack: Stack) -> FeatureTable:
+        table = FeatureTable.of(self.features, stack, {PRIOR: 0})
+        table.values[:, 0] = log_odds(self.priors(stack, table))
+        return table
+
+    def priors(self, stack: Stack, features: FeatureTable) -> Array:
+        if isinstance(self.prior, FeaturePrior):
+            tables = (FeatureTable(features.names, own) for own in stack.split(features.values))
+            return np.concatenate([*map(self.prior.chances, tables)])
+        return np.concatenate([*map(self.prior, stack.queries, stack.split(stack.ids), strict=True)])
 
     def _pooled(self, proposals: Sequence[Proposal]) -> Array:
-        ids, which = np.unique(joined([one.ids for one in proposals], int), return_inverse=True)
+        proposed = joined([one.ids for one in proposals], int)
         if self.most is None:
-            return ids
+            return distinct(proposed)
+        ids, which = numbered(proposed)
         support = np.bincount(which, joined([one.support for one in proposals], float), len(ids))
         return ids[best(support, 4 * self.most)]  # filters take out far fewer than three in four
 

@@ -1,7 +1,7 @@
 """Candidates with their scores, on their way to becoming suggestions."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from stubwise.recommend.arrays import Array
@@ -10,7 +10,7 @@ from stubwise.recommend.ranking.features import FeatureTable
 from stubwise.recommend.suggestions import Effect
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Scored:
     """Best first."""
 
@@ -26,7 +26,7 @@ class Scored:
 
     def __getitem__(self, chosen: Array | slice) -> Scored:
         truths = None if self.truths is None else self.truths[chosen]
-        return replace(self, ids=self.ids[chosen], scores=self.scores[chosen], truths=truths)
+        return Scored(self.ids[chosen], self.scores[chosen], self.limit, truths, self.effects, self.bare)
 
     def fields(self, index: int) -> dict[str, Any]:
         """What every suggestion has, as keyword arguments."""
@@ -42,7 +42,8 @@ class Ranked(NamedTuple):
 
     query: Query
     scored: Scored
-    features: FeatureTable
+    table: FeatureTable  # of its whole stack
+    rows: Array  # each candidate's place there
 
     def only(self, chosen: Array | slice) -> Ranked:
-        return Ranked(self.query, self.scored[chosen], self.features[chosen])
+        return Ranked(self.query, self.scored[chosen], self.table, self.rows[chosen])

@@ -12,9 +12,10 @@ from importlib.resources import files
 from typing import NamedTuple
 
 import msgspec
+import numpy as np
 
 from stubwise.recommend.arrays import Array, logistic
-from stubwise.recommend.ranking.features import Candidates, FeatureTable, log_odds, tabulate, unstacked
+from stubwise.recommend.ranking.features import Candidates, FeatureTable, Stack, log_odds
 from stubwise.recommend.ranking.pipeline import Pipeline
 from stubwise.recommend.ranking.scored import Ranked, Scored
 from stubwise.recommend.ranking.trees import BoostedTrees, Tree
@@ -69,17 +70,18 @@ def check(pipeline: Pipeline, batch: Sequence[Ranked]) -> list[Scored]:
     """For each query, those that pass, with their chances of being true."""
     if not batch:
         return []
-    tables, checked = truth_tables(pipeline, batch), []
-    verdicts = (unstacked(values, tables) for values in truth_model(pipeline.name)(FeatureTable.stacked(tables)))
-    for (query, scored, _), truths, passes in zip(batch, *verdicts, strict=True):
+    stack, table = truth_table(pipeline, batch)
+    verdicts, checked = map(stack.split, truth_model(pipeline.name)(table)), []
+    for (query, scored, *_), truths, passes in zip(batch, *verdicts, strict=True):
         if pipeline.vouched_for:
             passes |= pipeline.vouched_for(query, scored.ids) & (truths >= VOUCHED)
         checked.append(replace(scored, truths=truths)[passes])
     return checked
 
 
-def truth_tables(pipeline: Pipeline, batch: Sequence[Ranked]) -> list[FeatureTable]:
+def truth_table(pipeline: Pipeline, batch: Sequence[Ranked]) -> tuple[Stack, FeatureTable]:
     """The ranker's features and score, and the further features that are too costly to work out for all candidates."""
-    scores = [{"score: log odds": log_odds(one.scored.scores)} for one in batch]
-    further = tabulate(pipeline.truth_features, [Candidates(one.query, one.scored.ids) for one in batch], scores)
-    return [one.features.beside(table) for one, table in zip(batch, further, strict=True)]
+    stack = Stack.of([Candidates(one.query, one.scored.ids) for one in batch])
+    score = {"score: log odds": log_odds(np.concatenate([one.scored.scores for one in batch]))}
+    known = batch[0].table[np.concatenate([one.rows for one in batch])]
+    return stack, known.beside(FeatureTable.of(pipeline.truth_features, stack, score))

@@ -9,13 +9,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from stubwise.recommend.arrays import Array, among, best, entries, highest, mean_of_best, row, strongest
+from stubwise.recommend.arrays import Array, best, entries, highest, mean_of_best, row, strongest
 from stubwise.recommend.index.hallmarks import Hallmarks, Signatures, stated_terms
 from stubwise.recommend.index.neighbours import NeighbourVote, nearest
 from stubwise.recommend.index.query import Query
 from stubwise.recommend.index.tables import Learner
 from stubwise.recommend.index.wiki import WikiIndex
-from stubwise.recommend.ranking.features import Features
+from stubwise.recommend.ranking.features import Features, Stack, stacked
 from stubwise.recommend.sections.contents import SectionContents
 from stubwise.recommend.sections.synonyms import Synonyms
 
@@ -88,21 +88,23 @@ def witnesses(query: Query, ids: Array) -> Features:
     }
 
 
-def hallmarks(query: Query, ids: Array) -> Features:
-    return query.tables[HeadingProfiles].hallmarks.against(query, ids)
+@stacked
+def hallmarks(stack: Stack) -> Features:
+    return stack.batch.tables[HeadingProfiles].hallmarks.against(stack.batch, stack.owners, stack.ids)
 
 
-def content(query: Query, ids: Array) -> Features:
+@stacked
+def content(stack: Stack) -> Features:
     """Whether the query has the words that editors write under the heading: "chart" and "peaked" under "Charts"."""
-    contents = query.tables[SectionContents]
+    contents, ids = stack.batch.tables[SectionContents], stack.ids
     owners, found = entries(contents.profiles, ids)
     weights, stems = contents.profiles.data[found], contents.stems[contents.profiles.indices[found]]
-    has = among(stems, stated_terms(query))
+    has = stated_terms(stack.batch).have(stack.owners[owners], stems)
     share = np.bincount(owners, weights**2 * has, len(ids))
     present, missing = (highest(owners, weights * which, len(ids)) for which in (has, ~has))
     return {
         "share": share,
-        "against best": share / (share.max(initial=0) + 1e-3),
+        "against best": share / (highest(stack.owners, share, len(stack.batch))[stack.owners] + 1e-3),
         "margin": present - missing,
     }
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from stubwise.recommend.arrays import MISSING, Array, among, entries, locate
-from stubwise.recommend.index.query import Query, per_query
+from stubwise.recommend.arrays import MISSING, Array, among, by_owner, entries, locate
+from stubwise.recommend.index.query import Batch, Query, all_at_once, per_query
 from stubwise.recommend.index.tables import Learner
 from stubwise.recommend.index.wiki import WikiIndex
 from stubwise.recommend.sections.contents import SectionContents
@@ -44,9 +44,14 @@ def not_vetoed(query: Query, ids: Array) -> Array:
 def _avoided_and_said(query: Query) -> tuple[Array, Array]:
     """The words of headings that such articles avoid, and the stems of the query's text. Both are sorted."""
     vetoes = query.tables[Vetoes]
-    terms = locate(vetoes.terms, defining_terms(query.article))
+    terms = locate(vetoes.terms, _defining_terms(query))
     avoided = vetoes.avoided.indices[entries(vetoes.avoided, terms[terms != MISSING])[1]]
     return np.sort(avoided), np.sort(query.terms.text)
+
+
+@all_at_once
+def _defining_terms(batch: Batch) -> list[Array]:
+    return batch.split(*by_owner(*defining_terms(batch.articles)))
 
 
 def _names(wiki: WikiIndex, contents: SectionContents, has: csr_array, table: HeadingWords) -> Array:

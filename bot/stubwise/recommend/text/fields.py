@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from stubwise.recommend.arrays import Array
-from stubwise.recommend.text.tokens import Joined, Tokens, first_sentence, keys_of, paired
+from stubwise.recommend.text.tokens import Joined, first_sentence, keys_of, paired, stems_by_string
 from stubwise.wikitext.article import Article
 
 LONGEST_TEXT = 12_000  # characters read of an article: by then its subject is plain
@@ -100,9 +100,10 @@ def _infobox(article: Article) -> list[str]:
     return names
 
 
-def defining_terms(article: Article) -> Array:
+def defining_terms(articles: Sequence[Article]) -> Terms:
     """The terms that state a fact about the subject, as a word in passing does not."""
-    return np.concatenate([category_names(article), keys_of(_shapes(article))])
+    (owners, names), shapes = _keyed(articles, lambda article: article.categories, _shapes)
+    return _together((owners, paired(names, 0)), shapes)
 
 
 def _predicate(article: Article) -> str:
@@ -111,10 +112,10 @@ def _predicate(article: Article) -> str:
     return article.prose[article.bold[0][1] if article.bold and article.bold[0][1] < end else start : end]
 
 
-def lead_terms(article: Article, language: str) -> Array:
+def lead_terms(articles: Sequence[Article], language: str) -> Terms:
     """The words of the title, the categories and the first few sentences."""
-    text = "\n".join([article.title, *article.categories, article.lead[:LEAD_READ]])
-    return np.concatenate([Tokens(text, language).stems()[1], keys_of(_shapes(article))])
+    texts = ["\n".join([article.title, *article.categories, article.lead[:LEAD_READ]]) for article in articles]
+    return _together(stems_by_string(texts, language), *_keyed(articles, _shapes))
 
 
 def years(article: Article) -> tuple[int, int]:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stubwise.recommend.arrays import Array, among
+from stubwise.recommend.arrays import Array, among, end_to_end
 from stubwise.recommend.text.spelling import INVISIBLE, folding, signs_within_words
 from stubwise.recommend.text.word_breaks import BREAK, word_breaks
 from stubwise.wikitext.script import JOIN_CONTROLS, UNSPACED_SCRIPTS, Script
@@ -115,6 +115,24 @@ def keys_of(strings: Sequence[str], language: str = "") -> Array:
 def paired(first: Array, second: Array | int) -> Array:
     """One key for two."""
     return first * np.uint64(_BASE + 2) + np.asarray(second, np.uint64)
+
+
+class Sets(NamedTuple):
+    """A set of keys or ids for each of several owners."""
+
+    pairs: Array  # sorted
+
+    @classmethod
+    def of(cls, owners: Array, keys: Array) -> Sets:
+        return cls(np.sort(paired(keys.astype(np.uint64), owners)))
+
+    @classmethod
+    def of_each(cls, keys: Sequence[Array]) -> Sets:
+        return cls.of(*end_to_end(keys))
+
+    def have(self, owners: Array | int, keys: Array) -> Array:
+        """Whether each key is in the set of its owner."""
+        return among(paired(keys.astype(np.uint64), owners), self.pairs)
 
 
 class Tokens(Keys):

@@ -15,6 +15,7 @@ from stubwise.recommend.index.tables import Learner, Tables
 from stubwise.recommend.index.wiki import WikiIndex
 from stubwise.recommend.kinds import TRAINED, feature_names
 from stubwise.recommend.ranking.examples import Example, ExampleType, OwnExamples
+from stubwise.recommend.ranking.features import Stack
 from stubwise.recommend.ranking.pipeline import Pipeline, Training
 from stubwise.recommend.ranking.ranker import FOLDS, TrainingSet
 from stubwise.recommend.training.examples import Examples
@@ -95,13 +96,16 @@ class _Lesson(NamedTuple):
 
 
 def _labelled(pipeline: Pipeline, lessons: Sequence[_Lesson]) -> Iterator[QueryGroup]:
-    batch = pipeline.candidates_of([lesson.query for lesson in lessons])
-    for lesson, (query, ids), table in zip(lessons, batch, pipeline.feature_tables(batch), strict=True):
+    if not lessons:
+        return
+    stack = Stack.of(pipeline.candidates_of([lesson.query for lesson in lessons]))
+    tables = stack.split(pipeline.features_of(stack).values)
+    for lesson, query, ids, values in zip(lessons, stack.queries, stack.split(stack.ids), tables, strict=True):
         seed, labels = _seed(query.article), lesson.labels_of(ids)
-        unlikely = ~labels & (table.values[:, 0] < np.log(UNLIKELY))
+        unlikely = ~labels & (values[:, 0] < np.log(UNLIKELY))
         kept = ~unlikely | (np.random.default_rng(seed + 1).random(len(ids)) < UNLIKELY_KEPT)
         weights = np.where(unlikely, 1 / UNLIKELY_KEPT, 1).astype(np.float32)
-        yield QueryGroup(pipeline.name, lesson.type, seed % FOLDS, table.values[kept], labels[kept], weights[kept])
+        yield QueryGroup(pipeline.name, lesson.type, seed % FOLDS, values[kept], labels[kept], weights[kept])
 
 
 def _seed(draft: Article) -> int:

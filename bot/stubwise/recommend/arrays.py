@@ -100,11 +100,6 @@ def best(scores: Array, count: int) -> Array:
     return found[(-scores[found]).argsort(kind="stable")[:count]]
 
 
-def mean_of_best(scores: Array, count: int) -> float:
-    """Those that are lacking count as zero."""
-    return float(scores[best(scores, count)].sum()) / count
-
-
 def highest(owners: Array, values: Array, count: int) -> Array:
     """For each of so many owners, the highest of its values, or 0."""
     found = np.zeros(count, values.dtype)

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterable
 from contextlib import suppress
 
+from stubwise.corpus.pages import skim_article
 from stubwise.corpus.store import Corpus
 from stubwise.errors import StubwiseError
 from stubwise.recommend.arrays import MISSING
@@ -39,7 +40,7 @@ def stubs_in_corpus(corpus: Corpus, recommender: Recommender, choice: Choice) ->
         if missing := [title for title in titles if title not in stored]:
             log.warning("Not in the corpus, and left out: %s", " · ".join(missing))
         return corpus.articles(titles)
-    articles = articles_in_corpus(corpus, choice) if choice else corpus.articles(corpus.titles())
+    articles = articles_in_corpus(corpus, choice) if choice else corpus.articles(corpus.each_title(), skim_article)
     return (article for article in articles if needs_work(article, recommender))
 
 

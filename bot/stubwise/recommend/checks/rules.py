@@ -6,7 +6,7 @@ import numpy as np
 
 from stubwise.recommend.arrays import MISSING, Array
 from stubwise.recommend.index.anatomy import PARTS, Anatomy, parts_of
-from stubwise.recommend.index.query import Query, per_query
+from stubwise.recommend.index.query import Query
 from stubwise.recommend.suggestions import Check
 
 PEERS = 20
@@ -23,9 +23,8 @@ def checks(query: Query) -> tuple[Check, ...]:
     return tuple(found for rule in (*rules, _orphaned, _outgrown) for found in rule(query))
 
 
-@per_query
 def _peers(query: Query) -> Array:
-    return query.peers(query.same_type, PEERS)
+    return query.near_finished.type.rows(PEERS)
 
 
 def _missing_parts(query: Query) -> Iterator[Check]:

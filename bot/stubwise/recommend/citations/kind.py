@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from stubwise.recommend.arrays import Array, best, entries, highest, mean_of_best, means
+from stubwise.recommend.arrays import Array, best, entries, highest, means
 from stubwise.recommend.citations import hosts
 from stubwise.recommend.citations.sites import Sites
 from stubwise.recommend.index.hallmarks import stated_terms
-from stubwise.recommend.index.neighbours import NeighbourVote, nearest
+from stubwise.recommend.index.neighbours import NeighbourVote
 from stubwise.recommend.index.query import Query, per_query
 from stubwise.recommend.ranking.features import Features, Stack, logged, stacked
 from stubwise.recommend.ranking.pipeline import Pipeline, Proposal
@@ -47,7 +47,7 @@ def citers(query: Query, sites: Array) -> Features:
     """How many articles cite the site, and how near the query's subject they are."""
     table = query.tables[Sites]
     owners, found = entries(table.citers, sites, 300)
-    rows, closeness = table.citers.indices[found], mean_of_best(query.same_subject, 5)
+    rows, closeness = table.citers.indices[found], query.near.subject.mean(5)
     features = {"share": np.log(table.citing[sites]), "closeness": closeness}
     for name, similarity in (("subject", query.same_subject), ("links", query.similarities.links)):
         features[f"mean {name}"] = means(owners, similarity[rows], len(sites))
@@ -79,7 +79,7 @@ def hallmarks(stack: Stack) -> Features:
 
 def explain(query: Query, scored: Scored, answer: Suggestions) -> Suggestions:
     """Each suggested section gets those of the sites that the peers cite under its heading."""
-    table, peers = query.tables[Sites], query.peers(query.same_subject, SECTION_PEERS)
+    table, peers = query.tables[Sites], query.near_finished.subject.rows(SECTION_PEERS)
     owners, found = entries(table.cited_under, peers)
     sites, above = table.cited_under.indices[found], table.cited_under.data[found]
     weights = query.same_subject[peers]
@@ -96,12 +96,12 @@ def explain(query: Query, scored: Scored, answer: Suggestions) -> Suggestions:
 
 @per_query
 def _vote(query: Query) -> NeighbourVote:
-    finished = query.wiki.finished
+    near = query.near_finished
     groups = {
-        "subject": nearest(query.same_subject * finished, PEERS, 1),
-        "nearest": nearest(query.same_subject * finished, 5),
-        "links": nearest(query.similarities.links * finished, 20),
-        "categories": nearest(query.similarities.categories * finished, 20),
+        "subject": near.subject.nearest(PEERS, 1),
+        "nearest": near.subject.nearest(5),
+        "links": near.links.nearest(20),
+        "categories": near.categories.nearest(20),
     }
     return NeighbourVote(query.tables[Sites].cited, groups)
 

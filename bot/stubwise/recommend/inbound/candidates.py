@@ -3,7 +3,7 @@
 import numpy as np
 
 from stubwise.recommend.arrays import MISSING, Array, among, best, distinct, entries, pick
-from stubwise.recommend.index.neighbours import Neighbours, NeighbourVote, nearest
+from stubwise.recommend.index.neighbours import Neighbours, NeighbourVote
 from stubwise.recommend.index.query import Query, per_query
 from stubwise.recommend.links.candidates import naming, strongest_for_each
 from stubwise.recommend.naming.index import users
@@ -45,7 +45,7 @@ def linked(query: Query) -> Proposal:
 
 def linking_neighbours(query: Query) -> Proposal:
     """Articles that link others like this one."""
-    return Proposal(vote(query).columns, vote(query).totals.sum(axis=1) / 2)
+    return Proposal(vote(query).columns, vote(query).support / 2)
 
 
 @per_query
@@ -90,12 +90,12 @@ def linked_rows(query: Query) -> Array:
 
 @per_query
 def neighbours(query: Query) -> Neighbours:
-    return nearest(query.same_subject, NEIGHBOURS, 1)
+    return query.near.subject.nearest(NEIGHBOURS, 1)
 
 
 @per_query
 def neighbours_by_text(query: Query) -> Neighbours:
-    return nearest(query.similarities.text, NEIGHBOURS, 1)
+    return query.near.text.nearest(NEIGHBOURS, 1)
 
 
 @per_query

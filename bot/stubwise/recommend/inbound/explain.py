@@ -14,7 +14,7 @@ from stubwise.recommend.index.texts import StoredPage
 from stubwise.recommend.mentions.explain import CONTEXT, as_link
 from stubwise.recommend.naming.index import users
 from stubwise.recommend.naming.occurrences import Occurrence, links_to_subject, plain_names, read_pages
-from stubwise.recommend.naming.senses import means_subject
+from stubwise.recommend.naming.senses import FOR_PHRASE, means_subject
 from stubwise.recommend.ranking.scored import Scored
 from stubwise.recommend.suggestions import Evidence, InboundSuggestion, Suggestions
 from stubwise.recommend.text.tokens import sentence_around
@@ -48,6 +48,8 @@ def namings(query: Query, rows: Array) -> dict[int, Naming]:
     """For the best few sources, the first words that surely name the subject and can take a link."""
     done = _namings_so_far(query)
     may_name = rows[among(rows, np.sort(np.append(users(query).rows, worded(query).ids)))]
+    if len(may_name):
+        may_name = may_name[query.nearness(may_name) >= FOR_PHRASE]
     unread = np.array([row for row in may_name.tolist() if row not in done][: READ - len(done)], int)
     for row, page, nearness in read_pages(query, unread):
         places = (one for one in plain_names(query, page.article) if means_subject(query, nearness, page.article, one))

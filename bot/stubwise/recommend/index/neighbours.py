@@ -1,13 +1,23 @@
 """Nearest-neighbour votes: each similar article gives its weight to the headings or links that it has."""
 
-from copy import copy
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from stubwise.recommend.arrays import Array, best, distinct, entries, from_rows, locate, pick, runs, stable_order
+from stubwise.recommend.arrays import (
+    MISSING,
+    Array,
+    best,
+    distinct,
+    entries,
+    from_rows,
+    locate,
+    pick,
+    runs,
+    stable_order,
+)
 
 
 class Neighbours(NamedTuple):
@@ -24,11 +34,48 @@ class Neighbours(NamedTuple):
         return Neighbours(self.rows, weights / max(weights.sum(), 1e-30))
 
 
+class Ranking:
+    """Articles by their similarity. To search them all is costly, so the best are kept for the next question."""
+
+    def __init__(self, similarity: Array, factors: Array | None = None, sought: int = 0) -> None:
+        """The first search finds at least `sought` of them."""
+        self._similarity, self._factors, self._least, self._sought = similarity, factors, sought, -1
+
+    def rows(self, count: int) -> Array:
+        """Best first, and none whose similarity is 0."""
+        if count > self._sought:
+            scores = self._similarity if self._factors is None else self._similarity * self._factors
+            self._sought = max(count, self._least)
+            self._rows = best(scores, self._sought)
+            self._scores = scores[self._rows]
+        return self._rows[:count]
+
+    def nearest(self, count: int, sharpness: float = 2) -> Neighbours:
+        """With weights that add up to one."""
+        rows, weights = self.rows(count), self._scores[:count] ** sharpness
+        return Neighbours(rows, weights / max(weights.sum(), 1e-30))
+
+    def mean(self, count: int) -> float:
+        """The mean similarity of the best. Those that are lacking count as zero."""
+        self.rows(count)
+        return float(self._scores[:count].sum()) / count
+
+
+class Rankings(NamedTuple):
+    """By each field, and by the two blends of them."""
+
+    infobox: Ranking
+    opening: Ranking
+    categories: Ranking
+    text: Ranking
+    links: Ranking
+    type: Ranking
+    subject: Ranking
+
+
 def nearest(similarity: Array, count: int, sharpness: float = 2) -> Neighbours:
     """The most similar articles, with weights that add up to one."""
-    rows = best(similarity, count)
-    weights = similarity[rows] ** sharpness
-    return Neighbours(rows, weights / max(weights.sum(), 1e-30))
+    return Ranking(similarity).nearest(count, sharpness)
 
 
 class NeighbourVote:
@@ -41,22 +88,34 @@ class NeighbourVote:
         self._weights = np.zeros((len(rows), len(groups)), np.float32)
         for index, neighbours in enumerate(groups.values()):
             self._weights[rows.searchsorted(neighbours.rows), index] = neighbours.weights
-        owners, self.entries = entries(matrix, rows, most)
-        self._order = stable_order(matrix.indices[self.entries])
-        named = matrix.indices[self.entries[self._order]]
+        owners, found = entries(matrix, rows, most)
+        order = stable_order(named := matrix.indices.take(found))
+        self._values, self._entries, named = matrix.data, found.take(order), named.take(order)
         starts, self.counts = runs(named)  # how many neighbours have each column
         self.columns = named[starts].astype(np.intp)  # sorted
-        self._voters = from_rows(self.counts, owners[self._order], np.ones(len(named), np.float32), len(rows))
+        self._voters = from_rows(self.counts, owners.take(order), np.ones(len(named), np.float32), len(rows))
 
     @cached_property
     def totals(self) -> Array:
         """`columns` by groups: the weight of the neighbours that have the column."""
         return self._voters @ self._weights
 
-    def shares(self, ids: Array, values: Array | None = None) -> dict[str, Array]:
-        """Each group's vote for these columns. `values` has a factor for each of `entries`."""
-        if values is not None:
-            voters = copy(self._voters)
-            voters.data = values[self._order].astype(np.float32)
-        totals = self.totals if values is None else voters @ self._weights
-        return dict(zip(self.groups, pick(totals, locate(self.columns, ids)).T, strict=True))
+    @property
+    def support(self) -> Array:
+        """For each of `columns`, the votes of all groups together."""
+        return self._voters @ self._weights.sum(axis=1)
+
+    def shares(self, ids: Array) -> dict[str, Array]:
+        """Each group's vote for these columns."""
+        return dict(zip(self.groups, pick(self.totals, locate(self.columns, ids)).T, strict=True))
+
+    def shares_where(self, ids: Array, *marks: int) -> list[dict[str, Array]]:
+        """The same for each mark, where only the matrix's entries count whose value has that bit."""
+        known = np.flatnonzero((columns := locate(self.columns, ids)) != MISSING)
+        (owners, found), votes = entries(self._voters, columns[known]), []
+        voters, values = self._voters.indices.take(found), self._values.take(self._entries.take(found))
+        for mark in marks:
+            marked = np.zeros((len(ids), len(self.rows)), np.float32)
+            marked[known[owners], voters] = values & mark > 0
+            votes.append(dict(zip(self.groups, (marked @ self._weights).T, strict=True)))
+        return votes

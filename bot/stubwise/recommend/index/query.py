@@ -13,15 +13,14 @@ from stubwise.recommend.arrays import (
     MISSING,
     Array,
     among,
-    best,
     by_owner,
     end_to_end,
     entries,
     highest,
-    mean_of_best,
     row,
 )
 from stubwise.recommend.index import gists
+from stubwise.recommend.index.neighbours import Ranking, Rankings
 from stubwise.recommend.index.tables import Tables
 from stubwise.recommend.index.texts import Texts
 from stubwise.recommend.index.tfidf import Bags, SparseVector
@@ -34,6 +33,7 @@ from stubwise.wikitext.script import latin_length
 BACKLINKS_READ = 60
 LINKERS_READ = 1000  # of the query itself
 BATCH, BATCH_SIZE = 24, 100_000  # queries, and characters of wikitext
+RANKED = 60  # articles: as many as most steps ask for
 BARE = 60  # characters of prose under which an article is little more than its title
 
 
@@ -127,9 +127,23 @@ class Query:
         return blend(SUBJECT, self.similarities)
 
     @cached_property
+    def near(self) -> Rankings:
+        """The articles of the sample, by each of these similarities."""
+        return self._rankings(None)
+
+    @cached_property
+    def near_finished(self) -> Rankings:
+        return self._rankings(self.wiki.finished)
+
+    def _rankings(self, factors: Array | None) -> Rankings:
+        return Rankings(
+            *(Ranking(one, factors, RANKED) for one in (*self.similarities, self.same_type, self.same_subject))
+        )
+
+    @property
     def closeness(self) -> float:
         """How near the five nearest articles are in their text. It is low for a stranger to the wiki."""
-        return mean_of_best(self.similarities.text, 5)
+        return self.near.text.mean(5)
 
     def similarities_to(self, rows: Array) -> Fields[Array]:
         """As `similarities`, for any rows of the whole wiki. MISSING gives 0."""
@@ -142,10 +156,6 @@ class Query:
     def nearness(self, rows: Array) -> Array:
         """As `same_subject`, for any rows of the whole wiki."""
         return blend(SUBJECT, self.similarities_to(rows))
-
-    def peers(self, similarity: Array, count: int) -> Array:
-        """The rows of the most similar finished articles."""
-        return best(similarity * self.wiki.finished, count)
 
     @cached_property
     def linkers(self) -> Array:

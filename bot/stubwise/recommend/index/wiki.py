@@ -44,6 +44,11 @@ class Headings:
         return np.bincount(self.outlines.indices, minlength=len(self.names))
 
     @cached_property
+    def outlined(self) -> Array:
+        """Whether each article has any of them."""
+        return np.diff(self.outlines.indptr) > 0
+
+    @cached_property
     def holders(self) -> csr_array:
         """Headings by the articles that have them."""
         return self.outlines.T.tocsr()
@@ -87,6 +92,11 @@ class WikiIndex(LinkGraph):
             link_sections.T.tocsr().data, hubs(corpus.most_linked, pages, np.diff(whole.backlinks.indptr), len(whole)),
             *map(read.index, Fields._fields, idfs, strict=True),
         )  # fmt: skip
+
+    @cached_property
+    def development(self) -> Array:
+        """For each article, how much there is to learn from it."""
+        return np.log(self.sizes + 2, dtype=np.float32) * (np.float32(1) + self.finished)
 
     @property
     def indexes(self) -> Fields[TfidfIndex]:

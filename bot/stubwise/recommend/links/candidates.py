@@ -20,14 +20,15 @@ BESIDE = 3  # links on either side of one to this article
 def from_neighbours(query: Query) -> Proposal:
     """What the groups of neighbours link."""
     found = vote(query)
-    support = found.totals.sum(axis=1) * query.wiki.pages.linkable[found.columns]
+    support = found.support * query.wiki.pages.linkable[found.columns]
     kept = best(support, VOTED_KEPT)
     return Proposal(found.columns[kept], support[kept])
 
 
 def near_articles(query: Query) -> Proposal:
     """The neighbours themselves, and the articles that link or name this one."""
-    rows = np.concatenate([best(query.same_subject, 20), best(naming(query), 10), vote(query).groups["linkers"].rows])
+    groups = vote(query).groups
+    rows = np.concatenate([query.near.subject.rows(20), groups["naming"].rows, groups["linkers"].rows])
     return Proposal.of(query.whole.page_ids[distinct(rows)], 0.3)
 
 
@@ -102,13 +103,13 @@ def vote(query: Query) -> NeighbourVote:
     rarity = query.sees(rows) / np.log(query.inlinks(query.whole.page_ids[rows]) + 3)
     linked, linking = np.split(0.05 + query.nearness(np.append(rows, query.linkers)), [len(rows)])
     groups = {
-        "nearest": nearest(subject, 5, 3),
+        "nearest": query.near.subject.nearest(5, 3),
         "subject": nearest(subject * (np.float32(0.5) + wiki.finished), 40),
-        "type": nearest(query.same_type * wiki.finished, 50),
+        "type": query.near_finished.type.nearest(50),
         "recent": nearest(query.same_type * wiki.finished * wiki.recency, 15),
-        "text": nearest(query.similarities.text, 20),
-        "links": nearest(query.similarities.links, 25),
-        "categories": nearest(query.similarities.categories * wiki.finished, 20),
+        "text": query.near.text.nearest(20),
+        "links": query.near.links.nearest(25),
+        "categories": query.near_finished.categories.nearest(20),
         "naming": nearest(naming(query), 10),
         "linkers": nearest(linking, 25, 1).among(query.linkers),
         "linked": nearest(rarity * linked, 20, 1).among(rows),

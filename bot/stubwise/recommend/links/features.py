@@ -6,7 +6,7 @@ import numpy as np
 
 from stubwise.recommend.anchors.matches import matches
 from stubwise.recommend.anchors.spans import in_link, is_partial
-from stubwise.recommend.arrays import MISSING, Array, lengths, mean_of_best, pick
+from stubwise.recommend.arrays import MISSING, Array, lengths, pick
 from stubwise.recommend.index.graph import IN_BODY, IN_LEAD
 from stubwise.recommend.index.query import Batch, Query, all_at_once
 from stubwise.recommend.index.titles import TitleWords
@@ -40,11 +40,10 @@ def votes(query: Query, pages: Array) -> Features:
 
 def placed_votes(query: Query, pages: Array) -> Features:
     """The same for links in the lead alone, and in the body alone."""
-    places, features = query.whole.links.data[vote(query).entries], dict[str, Array]()
-    for place, bit in (("lead", IN_LEAD), ("body", IN_BODY)):
-        shares = vote(query).shares(pages, places & bit > 0)
-        features |= {f"{group} {place}": logged(shares[group]) for group in ("subject", "type", "linked")}
-    return features
+    places = zip(("lead", "body"), vote(query).shares_where(pages, IN_LEAD, IN_BODY), strict=True)
+    return {
+        f"{group} {place}": logged(shares[group]) for place, shares in places for group in ("subject", "type", "linked")
+    }
 
 
 def named(query: Query, pages: Array) -> Features:
@@ -82,7 +81,7 @@ def linkers(query: Query, pages: Array) -> Features:
         pages, subject=query.same_subject, type=query.same_type, links=query.similarities.links, naming=naming(query)
     )
     # A village in Iran lies among other stubs, and only articles far behind those link the US Census Bureau.
-    fit["against nearest"] = fit["linkers' best subject"] / (mean_of_best(query.same_subject, 3) + 0.01)
+    fit["against nearest"] = fit["linkers' best subject"] / (query.near.subject.mean(3) + 0.01)
     return {name: logged(values) for name, values in fit.items()}
 
 
@@ -111,7 +110,7 @@ def neighbourhood(query: Query, pages: Array) -> Features:
     return {
         "rank": np.log1p(np.arange(len(pages))),
         "links": same_type.weights @ np.log1p(lengths(wiki.links, same_type.rows)),
-        "best subject": mean_of_best(query.same_subject * wiki.finished, 3),
+        "best subject": query.near_finished.subject.mean(3),
         "best type": query.same_type[same_type.rows[:10]].sum() / 10,
         "agreement": vote(query).shares(pages[:10])["subject"].sum() / 10,
     }

@@ -170,7 +170,7 @@ def rivals(stack: Stack) -> Features:
 def votes(query: Query, pages: Array) -> Features:
     """Whether similar articles link the page: this is what tells the planet from the element."""
     vote = _vote(query)
-    in_lead = vote.shares(pages, query.wiki.links.data[vote.entries] & IN_LEAD)
+    [in_lead] = vote.shares_where(pages, IN_LEAD)
     shares = vote.shares(pages) | {f"{name} lead": values for name, values in in_lead.items()}
     return {name: logged(values) for name, values in shares.items()}
 
@@ -201,8 +201,8 @@ def _company(query: Query) -> Array:
 @per_query
 def _vote(query: Query) -> NeighbourVote:
     groups = {
-        "subject": nearest(query.same_subject, 40),
-        "type": nearest(query.same_type, 15),
+        "subject": query.near.subject.nearest(40),
+        "type": query.near.type.nearest(15),
         "company": nearest(_company(query), 30),
     }
     return NeighbourVote(query.wiki.links, groups, LINKS_OF_A_NEIGHBOUR)

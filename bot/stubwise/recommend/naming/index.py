@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from stubwise.recommend.anchors.inflections import Inflections
 from stubwise.recommend.anchors.search import beginnings_of
 from stubwise.recommend.arrays import MISSING, Array, KeyTable, Ragged, are_strongest, entries, pick, runs
 from stubwise.recommend.index.graph import WholeWiki
-from stubwise.recommend.index.query import Query, per_query
+from stubwise.recommend.index.query import Batch, Query, all_at_once, per_query
 from stubwise.recommend.index.sample import in_batches
 from stubwise.recommend.index.tables import Learner
 from stubwise.recommend.index.wiki import WikiIndex
@@ -128,10 +129,18 @@ def own_names(query: Query) -> dict[str, Origin]:
     return names_of(query.article, redirects(query))
 
 
+@all_at_once
+def name_keys(batch: Batch) -> list[Array]:
+    """Of a query's `own_names`."""
+    names = [own_names(query) for query in batch.queries]
+    keys = keys_of([*chain.from_iterable(names)], batch.language)
+    return batch.split(np.arange(len(names)).repeat([*map(len, names)]), keys)
+
+
 @per_query
 def users(query: Query) -> Users:
     index, names = query.tables[NameIndex], own_names(query)
-    ids = index.finder.ids(list(names))
+    ids = index.finder.keys.locate(name_keys(query))
     rarity = 1 / np.sqrt(np.maximum(pick(index.uses, ids) - 1, 1)) / np.maximum(pick(index.bearers, ids), 1)
     known = np.flatnonzero(ids != MISSING)
     owners, found = entries(index.users, ids[known])

@@ -3,10 +3,9 @@
 from stubwise.recommend.anchors.dictionary import SEEN, AnchorDictionary, short_title
 from stubwise.recommend.arrays import MISSING, Array, pick, row
 from stubwise.recommend.index.query import Query, per_query
-from stubwise.recommend.naming.index import NameIndex, own_names
+from stubwise.recommend.naming.index import NameIndex, name_keys, own_names
 from stubwise.recommend.naming.names import Origin
 from stubwise.recommend.naming.occurrences import Occurrence
-from stubwise.recommend.text.tokens import keys_of
 from stubwise.wikitext.article import Article
 
 # Chosen by reading what they let through, for stubs of three wikis.
@@ -60,4 +59,4 @@ def commonness(query: Query) -> dict[str, float]:
 @per_query
 def _phrases(query: Query) -> Array:
     """The names' places in the anchor dictionary."""
-    return query.tables[AnchorDictionary].keys.locate(keys_of(list(own_names(query)), query.language))
+    return query.tables[AnchorDictionary].keys.locate(name_keys(query))

@@ -5,16 +5,14 @@ grammar to go by, the sure sign is that a sentence opens with a name, in its pla
 """
 
 import re
-
-import numpy as np
+from typing import NamedTuple
 
 from stubwise.recommend.anchors.dictionary import short_title
-from stubwise.recommend.arrays import Array
 from stubwise.recommend.index.query import Query, per_query
 from stubwise.recommend.naming.index import own_names
 from stubwise.recommend.naming.names import names_of
+from stubwise.recommend.naming.occurrences import Occurrence
 from stubwise.recommend.naming.senses import proper_names
-from stubwise.recommend.passages.candidates import Passage, passages
 from stubwise.wikitext.article import GAP, Article
 from stubwise.wikitext.script import latin_length
 
@@ -31,34 +29,49 @@ _BRACKETED = re.compile(r"\([^()]*\)")
 _NAME_GOES_ON = re.compile(r"[-/]|,? (\w)")
 
 
-def is_about_subject(query: Query, ids: Array) -> Array:
-    found = [passages(query)[index] for index in ids]
-    return np.array([_opens_with_subject(query, one) or _relates_two_names(query, one) for one in found], bool)
+class Statement(NamedTuple):
+    """A sentence of another article that links or names the subject."""
+
+    article: Article
+    nearness: float  # of that article
+    before: str  # the sentence up to the subject
+    subject: Occurrence
+    after: str
+
+    @property
+    def words(self) -> str:
+        return self.article.prose[self.subject.at : self.subject.stop]
 
 
-def _opens_with_subject(query: Query, passage: Passage) -> bool:
-    before, words, after = _parts(passage)
-    name = _by_lower_case(query).get(words.lower())
+def is_about_subject(query: Query, statement: Statement) -> bool:
+    return _opens_with_subject(query, statement) or _relates_two_names(query, statement)
+
+
+def _opens_with_subject(query: Query, statement: Statement) -> bool:
+    source, similarity, before, subject, after = statement
+    name = _by_lower_case(query).get(statement.words.lower())
     if name is None or not _is_opening(before, query.article):
         return False
     if (following := _NAME_GOES_ON.match(after)) and (not following[1] or following[1].isupper()):
         return False
     if after.startswith(",") and after.count(",") > ENUMERATION * len(after.split()):
         return False
-    similarity, is_proper = passage.nearness, name in proper_names(query)
-    if not passage.subject.name:  # a link
+    is_proper = name in proper_names(query)
+    if not subject.name:  # a link
         return similarity >= (RELATED if is_proper else NEAR)
     # In "Charles Darwin", "Darwin" is short for that article's own subject.
-    return is_proper and similarity >= NEAR and name.lower() not in passage.page.article.title.lower()
+    return is_proper and similarity >= NEAR and name.lower() not in source.title.lower()
 
 
-def _relates_two_names(query: Query, passage: Passage) -> bool:
+def _relates_two_names(query: Query, statement: Statement) -> bool:
     """It opens with its own article's name and links a subject that few do, as in "Hakyll is written in Haskell"."""
-    before, source = _parts(passage)[0], passage.page.article
-    is_particular = len(query.linkers) <= FEW_LINKERS and short_title(query.article.title) in proper_names(query)
-    if passage.subject.name or not is_particular or passage.nearness < KIN:
+    source, similarity, before, subject, after = statement
+    if subject.name or similarity < KIN or len(query.linkers) > FEW_LINKERS:
         return False
-    if before.count("(") > before.count(")") or latin_length(_BRACKETED.sub("", passage.sentence.text)) > ONE_FACT:
+    if short_title(query.article.title) not in proper_names(query):
+        return False
+    sentence = f"{before}{statement.words}{after}".replace(GAP, "")
+    if before.count("(") > before.count(")") or latin_length(_BRACKETED.sub("", sentence)) > ONE_FACT:
         return False
     openings = (before.partition(name) for name in names_of(source))
     return any(name and _is_opening(opening, source) for opening, name, _ in openings)
@@ -69,12 +82,6 @@ def _is_opening(words: str, article: Article) -> bool:
     dated = _DATED_OPENING.match(words)
     particle = article.prose[: article.bold[0][0]].strip(f" \n{GAP}") if article.bold else ""
     return words[dated.end() if dated else 0 :].strip().lower() in ("", particle.lower())
-
-
-def _parts(passage: Passage) -> tuple[str, str, str]:
-    """The sentence before the subject's name, that name, and the rest."""
-    prose, sentence, subject = passage.page.article.prose, passage.sentence, passage.subject
-    return prose[sentence.at : subject.at], prose[subject.at : subject.stop], prose[subject.stop : sentence.stop]
 
 
 @per_query

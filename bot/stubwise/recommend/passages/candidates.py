@@ -1,10 +1,11 @@
 """Candidate passages: the sentences of a few other articles that link or name the subject."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from stubwise.recommend.arrays import Array, best
+from stubwise.recommend.arrays import Array, among, best
 from stubwise.recommend.arrays import row as row_of
 from stubwise.recommend.inbound.candidates import is_article, name_rarity
 from stubwise.recommend.index.graph import ELSEWHERE
@@ -18,19 +19,19 @@ from stubwise.recommend.naming.occurrences import (
     plain_names,
     read_pages,
 )
-from stubwise.recommend.naming.senses import means_subject
+from stubwise.recommend.naming.senses import means_subject, proper_names
+from stubwise.recommend.passages.aboutness import NEAR, RELATED, Statement, is_about_subject
 from stubwise.recommend.passages.sentences import Sentence, bounds, cut_out
 from stubwise.recommend.ranking.pipeline import Proposal
+from stubwise.wikitext.article import Article
 
 WEIGHED = 40  # of the articles that link the subject, and of those that name it
 READ = 6  # articles
 
 
 class Passage(NamedTuple):
-    nearness: float  # of its article
     page: StoredPage
     sentence: Sentence
-    subject: Occurrence
     references: tuple[str, ...]
 
 
@@ -43,16 +44,23 @@ def passages(query: Query) -> list[Passage]:
     """A passage's position here is its id."""
     found = []
     for _, page, nearness in read_pages(query, _worth_reading(query)):
-        article, spans = page.article, dict[tuple[int, int], Occurrence]()
-        links = links_to_subject(query, article)
-        names = [one for one in plain_names(query, article) if links or means_subject(query, nearness, article, one)]
-        for one in sorted([*links, *names]):
-            if (span := bounds(article, one.at, one.stop)) and not in_appendix(article, one.at, query.wiki.conventions):
-                spans.setdefault(span, one)
-        for span, one in spans.items():
-            if sentence := cut_out(page, *span, query.wiki.dialect):
-                found.append(Passage(nearness, page, sentence, one, page.references.self_contained(sentence.footnotes)))
+        for at, stop in _sentences(query, page.article, nearness):
+            if sentence := cut_out(page, at, stop, query.wiki.dialect):
+                found.append(Passage(page, sentence, page.references.self_contained(sentence.footnotes)))
     return found
+
+
+def _sentences(query: Query, article: Article, nearness: float) -> Iterator[tuple[int, int]]:
+    """Where the article's prose says something of the subject."""
+    links, spans = links_to_subject(query, article), dict[tuple[int, int], Occurrence]()
+    names = plain_names(query, article) if nearness >= NEAR and proper_names(query) else []
+    for one in sorted([*links, *(one for one in names if links or means_subject(query, nearness, article, one))]):
+        if (span := bounds(article, one.at, one.stop)) and not in_appendix(article, one.at, query.wiki.conventions):
+            spans.setdefault(span, one)
+    for (at, stop), one in spans.items():
+        before, after = article.prose[at : one.at], article.prose[one.stop : stop]
+        if is_about_subject(query, Statement(article, nearness, before, one, after)):
+            yield at, stop
 
 
 def _worth_reading(query: Query) -> Array:
@@ -60,9 +68,12 @@ def _worth_reading(query: Query) -> Array:
     wiki, named = query.whole, name_rarity(query)
     found = row_of(wiki.backlinks, query.page)
     linkers = wiki.backlinks.indices[found][:WEIGHED][wiki.backlinks.data[found][:WEIGHED] != ELSEWHERE]
-    chosen = best(named.support, WEIGHED)
+    chosen = best(named.support * bool(len(named.ids) and proper_names(query)), WEIGHED)
+    if not len(linkers) + len(chosen):
+        return chosen
     rows, promise = strongest_for_each(
         np.append(linkers, named.ids[chosen]), np.append(np.ones(len(linkers)), named.support[chosen])
     )
     is_fit = query.sees(rows) & is_article(query, rows) & ~wiki.pages.lists[wiki.page_ids[rows]]
-    return rows[best(is_fit * promise * (0.05 + query.nearness(rows)), READ)]
+    is_near = (nearness := query.nearness(rows)) >= np.where(among(rows, linkers), RELATED, NEAR)
+    return rows[best(is_fit * is_near * promise * (0.05 + nearness), READ)]

@@ -20,10 +20,12 @@ LEAST_FIT = 0.08  # under which it goes to the lead
 
 
 def explain(query: Query, scored: Scored, answer: Suggestions) -> Suggestions:
+    if not len(scored):
+        return answer
     scored, found = scored[no_repeats(query, scored.ids)][: scored.limit], []
     body = [heading for heading in answer.outline if heading not in answer.appendices]
     for rank, index in enumerate(scored.ids.tolist()):
-        _, page, sentence, _, references = passages(query)[index]
+        page, sentence, references = passages(query)[index]
         found.append(
             PassageSuggestion(
                 page.article.title,

@@ -8,7 +8,6 @@ from stubwise.recommend.arrays import Array
 from stubwise.recommend.index.query import Query
 from stubwise.recommend.naming.index import NameIndex
 from stubwise.recommend.passages import filters
-from stubwise.recommend.passages.aboutness import is_about_subject
 from stubwise.recommend.passages.candidates import from_other_articles, passages
 from stubwise.recommend.passages.explain import explain
 from stubwise.recommend.ranking.pipeline import Pipeline
@@ -32,7 +31,6 @@ PASSAGES = Pipeline(
     name_of=lambda query, index: passages(query)[index].page.article.title,
     prior=merit,
     features=(),
-    display_filters=(is_about_subject,),
     min_score=0.05,
     explain=explain,
 )

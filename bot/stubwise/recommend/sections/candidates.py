@@ -3,17 +3,17 @@
 import numpy as np
 
 from stubwise.recommend.arrays import Array, best, entries, row
-from stubwise.recommend.index.neighbours import Neighbours, NeighbourVote, nearest
+from stubwise.recommend.index.neighbours import Neighbours, NeighbourVote, Ranking, nearest
 from stubwise.recommend.index.query import Query, per_query
 from stubwise.recommend.ranking.pipeline import Proposal
-from stubwise.recommend.sections.exemplars import Exemplars, exemplar_similarity, title_similarity
+from stubwise.recommend.sections.exemplars import Exemplars, exemplar_similarity, near_exemplars, title_similarity
 from stubwise.recommend.sections.synonyms import Synonyms
 
 
 def from_neighbours(query: Query) -> Proposal:
     found = vote(query)
-    alike = found.shares(found.columns)["alike"]
-    return Proposal(found.columns, found.totals.sum(axis=1) + 2 * alike)
+    alike = found.totals[:, list(found.groups).index("alike")]
+    return Proposal(found.columns, found.support + 2 * alike)
 
 
 def from_whole_wiki(query: Query) -> Proposal:
@@ -39,22 +39,23 @@ def usage(query: Query) -> Array:
 @per_query
 def vote(query: Query) -> NeighbourVote:
     wiki, outlines, exemplars = query.wiki, query.wiki.headings.outlines, query.tables[Exemplars].by_row
-    similarity, by_title = exemplar_similarity(query), title_similarity(query)
-    wide = nearest(similarity, 200)
-    linking = np.zeros(len(wiki), np.float32)
-    linkers = query.linkers[query.linkers < len(wiki)]
-    linking[linkers] = 0.05 + similarity[linkers]
+    similarity, near, by_title = (
+        exemplar_similarity(query),
+        near_exemplars(query),
+        Ranking(title_similarity(query), sought=200),
+    )
+    wide, linkers = near.nearest(200), query.linkers[query.linkers < len(wiki)]
     groups = {name: nearest(field * exemplars, 50) for name, field in query.similarities._asdict().items()} | {
-        "nearest": nearest(similarity, 8, 4),
-        "near": nearest(similarity, 40),
+        "nearest": near.nearest(8, 4),
+        "near": near.nearest(40),
         "wide": wide,
         "alike": wide.reweighted((_shared_headings(query, wide) + 0.1) ** 2),
         "long": wide.reweighted(wiki.sizes[wide.rows]),
         "recent": nearest(similarity * wiki.recency, 30),
-        "short": nearest(query.same_type * (np.diff(outlines.indptr) > 0), 30),
-        "title": nearest(by_title, 30, 4),
-        "titles": nearest(by_title, 200, 4),
-        "linkers": nearest(linking * exemplars, 30, 1),
+        "short": nearest(query.same_type * wiki.headings.outlined, 30),
+        "title": by_title.nearest(30, 4),
+        "titles": by_title.nearest(200, 4),
+        "linkers": nearest((0.05 + similarity[linkers]) * exemplars[linkers], 30, 1).among(linkers),
     }
     return NeighbourVote(outlines, groups)
 
@@ -62,6 +63,8 @@ def vote(query: Query) -> NeighbourVote:
 def _shared_headings(query: Query, neighbours: Neighbours) -> Array:
     """For each neighbour, the summed IDF of the headings that it shares with the query. A synonym counts a little."""
     outlines, synonyms = query.wiki.headings.outlines, query.tables[Synonyms].same
+    if not len(query.headings):
+        return np.zeros(len(neighbours.rows))
     weights = np.zeros(outlines.shape[1])
     weights[synonyms.indices[entries(synonyms, query.headings)[1]]] = 0.3
     weights[query.headings] = 1

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stubwise.recommend.arrays import Array, among, best, distinct, row
+from stubwise.recommend.arrays import Array, among, best, row
 from stubwise.recommend.index.anatomy import Anatomy
-from stubwise.recommend.index.query import Query, per_query
+from stubwise.recommend.index.query import Batch, Query, all_at_once, per_query
 from stubwise.recommend.sections.exemplars import title_similarity
 from stubwise.recommend.text.fields import LEAD_READ
-from stubwise.recommend.text.tokens import Tokens
+from stubwise.recommend.text.tokens import Joined
 
 MEASURED = 15  # of the nearest articles that have the section
 EXAMPLES = 3
@@ -26,7 +26,7 @@ class Usual(NamedTuple):
 def usual_section(query: Query, heading: int) -> Usual:
     table = query.tables[Anatomy].lengths
     holders, lengths = table.indices[row(table, heading)], table.data[row(table, heading)]
-    nearest = best(_same_kind(query)[holders], MEASURED)
+    nearest = best(_same_kind(query).take(holders), MEASURED)
     if not len(nearest):
         return Usual(0, nearest)
     holders, lengths = holders[nearest], lengths[nearest]
@@ -47,9 +47,11 @@ def _same_kind(query: Query) -> Array:
     return query.visible(said + REST * rest + 0.5 * title_similarity(query) ** 2 + 1e-4)
 
 
-def _common_nouns(query: Query) -> Array:
+@all_at_once
+def _common_nouns(batch: Batch) -> list[Array]:
     """The stems of the lead and the categories, less names and numbers: "politician", but not "Belgian"."""
-    tokens = Tokens("\n".join([query.article.lead[:LEAD_READ], *query.article.categories]), query.language)
+    tokens = Joined(["\n".join([one.lead[:LEAD_READ], *one.categories]) for one in batch.articles], batch.language)
     starts, stems = tokens.stems()
-    is_name = tokens.is_capital(starts) & (query.language.partition("-")[0] not in CAPITAL_NOUNS)
-    return distinct(stems[~is_name & ~tokens.digits[tokens.starts.searchsorted(starts)]])
+    is_name = tokens.is_capital(starts) & (batch.language.partition("-")[0] not in CAPITAL_NOUNS)
+    is_noun = ~is_name & ~tokens.digits[tokens.starts.searchsorted(starts)]
+    return [*map(np.sort, batch.split(tokens.owners(starts[is_noun]), stems[is_noun]))]

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from stubwise.recommend.arrays import Array, unit
+from stubwise.recommend.index.neighbours import Ranking
 from stubwise.recommend.index.query import Query, per_query
 from stubwise.recommend.index.sample import subsample
 from stubwise.recommend.index.tables import Learner
@@ -29,7 +30,7 @@ class Exemplars:
     @classmethod
     def learn(cls, source: Learner) -> Exemplars:
         wiki, vectors = source[WikiIndex], source[WordVectors]
-        outlined = np.diff(wiki.headings.outlines.indptr) > 0
+        outlined = wiki.headings.outlined
         by_row = outlined & wiki.finished
         if by_row.sum() < outlined.sum() / 4:  # on a wiki of short pages, those are the examples there are
             by_row = outlined
@@ -56,6 +57,11 @@ def title_similarity(query: Query) -> Array:
 def exemplar_similarity(query: Query) -> Array:
     """For every article, how good a pattern its outline is for the query. Zero unless it is an exemplar."""
     return (query.same_type + 0.2 * title_similarity(query) ** 2) * query.tables[Exemplars].by_row
+
+
+@per_query
+def near_exemplars(query: Query) -> Ranking:
+    return Ranking(exemplar_similarity(query))
 
 
 def _title_vector(title: str, vectors: WordVectors) -> Array:

@@ -8,7 +8,7 @@ from stubwise.recommend.arrays import Array, among, best, entries, row
 from stubwise.recommend.index.query import Query
 from stubwise.recommend.ranking.scored import Scored
 from stubwise.recommend.sections.examples import usual_section
-from stubwise.recommend.sections.exemplars import exemplar_similarity
+from stubwise.recommend.sections.exemplars import exemplar_similarity, near_exemplars
 from stubwise.recommend.sections.filters import first_of_each, not_covered, not_private
 from stubwise.recommend.sections.outline import arrange
 from stubwise.recommend.sections.synonyms import Synonyms
@@ -32,11 +32,9 @@ def explain(query: Query, scored: Scored, answer: Suggestions) -> Suggestions:
         return replace(answer, sections=tuple(bare))
     taken = np.zeros(same.shape[0], bool)
     taken[same.indices[entries(same, scored.ids)[1]]] = True
-    similarity = exemplar_similarity(query)
-    peers = np.sort(best(similarity, PEERS))
+    peers = near_exemplars(query).rows(PEERS).astype(headings.holders.indices.dtype)
     # Subsections are learned from articles that are like the query, and well developed.
-    development = np.log(query.wiki.sizes + 2, dtype=np.float32) * (np.float32(1) + query.wiki.finished)
-    merit = query.visible((similarity + 1e-4) * development)
+    merit = query.visible((exemplar_similarity(query) + 1e-4) * query.wiki.development)
     sections = []
     for rank, heading in enumerate(scored.ids.tolist()):
         holders = headings.holders.indices[row(headings.holders, heading)]
@@ -50,7 +48,7 @@ def explain(query: Query, scored: Scored, answer: Suggestions) -> Suggestions:
                 evidence=evidence,
                 examples=tuple(map(query.wiki.title, usual.examples)),
                 length=usual.length,
-                subsections=_subsections(query, heading, holders[best(merit[holders], SUBSECTION_PEERS)], taken)
+                subsections=_subsections(query, heading, holders[best(merit.take(holders), SUBSECTION_PEERS)], taken)
                 if rank < IN_OUTLINE
                 else (),
                 **scored.fields(rank),

@@ -77,7 +77,7 @@ def neighbourhood(query: Query, ids: Array) -> Features:
     groups, wiki = vote(query).groups, query.wiki
     wide, fields = groups["wide"], query.similarities._asdict() | {"title": title_similarity(query)}
     return {f"best {name}": field[groups[name].rows[:5]].sum() / 5 for name, field in fields.items()} | {
-        "headings": wide.weights @ np.diff(wiki.headings.outlines.indptr)[wide.rows],
+        "headings": wide.weights @ lengths(wiki.headings.outlines, wide.rows),
         "size": wide.weights @ np.log1p(wiki.sizes[wide.rows]),
         "agreement": vote(query).shares(ids[:5])["near"].sum() / 5,
     }

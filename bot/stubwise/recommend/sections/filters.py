@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from stubwise.recommend.arrays import Array, entries, row
-from stubwise.recommend.index.query import Query, per_query
+from stubwise.recommend.index.query import Batch, Query, per_batch, per_query
 from stubwise.recommend.sections.candidates import stored_headings
 from stubwise.recommend.sections.privacy import PRIVATE_HEADINGS, may_be_living
 from stubwise.recommend.sections.synonyms import Synonyms, covered_by
@@ -25,7 +25,7 @@ def not_private(query: Query, ids: Array) -> Array:
     """A bot should not ask strangers to look into a living person's private life."""
     if not may_be_living(query.article):
         return np.ones(len(ids), bool)
-    return ~_meaning(query, PRIVATE_HEADINGS & query.wiki.headings.ids.keys())[ids]
+    return ~_private(query.batch)[ids]
 
 
 def one_of_near_synonyms(query: Query, ids: Array) -> Array:
@@ -42,6 +42,11 @@ def first_of_each(alike: csr_array, ids: Array, closed: Array) -> Array:
         if not closed[heading]:
             kept[index] = closed[alike.indices[row(alike, heading)]] = True
     return kept
+
+
+@per_batch
+def _private(batch: Batch) -> Array:
+    return _meaning(batch.queries[0], PRIVATE_HEADINGS & batch.wiki.headings.ids.keys())
 
 
 @per_query

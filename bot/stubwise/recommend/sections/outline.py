@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from stubwise.recommend.arrays import MISSING, Array, best, entries, locate, logistic, pick, ranges
+from stubwise.recommend.arrays import MISSING, Array, entries, locate, logistic, pick, ranges, row
 from stubwise.recommend.index.query import Query
 from stubwise.recommend.index.tables import Learner
 from stubwise.recommend.index.wiki import WikiIndex
-from stubwise.recommend.sections.exemplars import exemplar_similarity
+from stubwise.recommend.sections.exemplars import near_exemplars
 from stubwise.recommend.sections.words import HeadingWords
 from stubwise.recommend.text.tokens import stems_by_string
 
@@ -54,12 +54,13 @@ def _precedes(query: Query, texts: list[str]) -> Array:
     """The chance that one of these headings stands before another."""
     order, outlines = query.tables[HeadingOrder], query.wiki.headings.outlines
     ids = np.array([query.wiki.headings.id(text) for text in texts], int)
-    known, peers = np.flatnonzero(ids != MISSING), best(exemplar_similarity(query), PEERS)
+    known, peers = np.flatnonzero(ids != MISSING), near_exemplars(query).rows(PEERS)
     slots = np.full(len(order.positions) + 1, len(ids))  # headings that are not here share a spare slot
     slots[ids[known]] = known
     seen = np.zeros((len(ids) + 1, len(ids) + 1))
-    source, found = entries(order.before, ids[known])
-    np.add.at(seen, (known[source], slots[order.before.indices[found]]), order.before.data[found])
+    for place in known.tolist():
+        later = row(order.before, ids[place])
+        seen[place, slots.take(order.before.indices[later])] = order.before.data[later]
     first, second = _pairs(outlines, peers)
     np.add.at(seen, (slots[first], slots[second]), PEER_WEIGHT)
 
@@ -74,6 +75,8 @@ def _precedes(query: Query, texts: list[str]) -> Array:
 def _usual_positions(query: Query, texts: list[str], ids: Array) -> Array:
     """An unknown heading's position is guessed from its words."""
     order = query.tables[HeadingOrder]
+    if MISSING not in ids:
+        return order.positions[ids]
     owners, stems = stems_by_string(texts)
     by_word = pick(order.word_positions, locate(query.tables[HeadingWords].stems, stems), 0.5)
     guessed = (np.bincount(owners, by_word, len(ids)) + 0.05) / (np.bincount(owners, minlength=len(ids)) + 0.1)

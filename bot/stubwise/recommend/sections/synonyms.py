@@ -47,9 +47,9 @@ def covered_by(query: Query, text: str) -> Array:
     """The headings that mean what this one does, even if no other article has it."""
     headings, same = query.wiki.headings, query.tables[Synonyms].same
     heading = headings.id(text)
-    known = heading != MISSING and headings.counts[heading] > 0
-    ids = np.array([heading]) if known else query.tables[HeadingWords].resembling(text)
-    return same.indices[entries(same, ids)[1]]
+    if heading != MISSING and headings.counts[heading] > 0:
+        return query.tables[Synonyms].same_as(heading)
+    return same.indices[entries(same, query.tables[HeadingWords].resembling(text))[1]]
 
 
 class _Pairs:

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from stubwise.recommend.arrays import Array, best, entries, highest, mean_of_best, row, strongest
+from stubwise.recommend.arrays import Array, entries, highest, row, strongest
 from stubwise.recommend.index.hallmarks import Hallmarks, Signatures, stated_terms
-from stubwise.recommend.index.neighbours import NeighbourVote, nearest
+from stubwise.recommend.index.neighbours import NeighbourVote
 from stubwise.recommend.index.query import Query
 from stubwise.recommend.index.tables import Learner
 from stubwise.recommend.index.wiki import WikiIndex
@@ -73,17 +73,16 @@ def of_its_type(query: Query, ids: Array) -> Array:
 def witnesses(query: Query, ids: Array) -> Features:
     """Whether the articles of the query's own type have the heading, if stubs count too."""
     outlines, similarity = query.wiki.headings.outlines, query.same_type
-    fields = query.similarities._asdict()
-    groups = {name: nearest(fields[name], 40) for name in COMPARED} | {"type": nearest(similarity, 100)}
-    rows = best(similarity, 300)
+    rows = query.near.type.rows(300)
+    groups = {name: getattr(query.near, name).nearest(40) for name in COMPARED} | {"type": query.near.type.nearest(100)}
     owners, found = entries(outlines, rows)
     closest = highest(outlines.indices[found], similarity[rows[owners]], outlines.shape[1])[ids]
-    outlined = np.diff(outlines.indptr) > 0
+    outlined = query.wiki.headings.outlined
     shares = NeighbourVote(outlines, groups).shares(ids)
     return shares | {
         "among outlined": shares["type"] / (groups["type"].weights @ outlined[groups["type"].rows] + 0.02),
         "closest": closest,
-        "closest against best": closest / (mean_of_best(similarity, 10) + 0.01),
+        "closest against best": closest / (query.near.type.mean(10) + 0.01),
         "closeness": query.closeness,
     }
 

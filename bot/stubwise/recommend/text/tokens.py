@@ -27,7 +27,7 @@ STEM = 6  # letters of a word that count; cutting there does for inflection in a
 
 _TABLE_SIZE = 0x32400
 _BASE = 0x9E3779B97F4A7C15
-_SENTENCE_END = re.compile(r"(?<=[^\s.]{3})[.!?](?=[\s\ufffc]|$)|[。！？।۔።։]|\n")
+_SENTENCE_END = re.compile(r"[.!?。！？।۔።։\n](?:(?<![.!?])|(?<=[^\s.]{3}.)(?=[\s\ufffc]|$))")
 _STOPS = np.array(sorted(map(ord, ".!?。\ufffc*։؟")), np.uint32)  # what follows may have a capital for its place alone
 _FIRST_WORD = re.compile(r"\w")
 

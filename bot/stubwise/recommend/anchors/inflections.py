@@ -9,7 +9,7 @@ import numpy as np
 
 from stubwise.recommend.anchors.dictionary import short_title
 from stubwise.recommend.anchors.search import Occurrences, PhraseSearch
-from stubwise.recommend.arrays import MISSING, Array, locate, ranges
+from stubwise.recommend.arrays import MISSING, Array, locate, numbered, ranges
 from stubwise.recommend.index.sample import subsample
 from stubwise.recommend.index.tables import Learner
 from stubwise.recommend.text.spelling import folded
@@ -58,20 +58,25 @@ class Inflections:
         alone, starts = search.affixes.openings(tokens)
         first, last = np.append(alone, begun.first), np.append(alone, begun.last + 1)
         starts = np.append(starts, begun.starts)
-        which, keys, weights = self._base_forms(tokens, starts, last)
-        bases = search.keys.locate(keys)
-        known = np.flatnonzero(bases != MISSING)
-        known = known[np.argsort(-weights[known], kind="stable")]
-        which = which[known]
-        found = Occurrences(first[which], last[which], starts[which], tokens.ends[last[which]], bases[known])
-        return found, weights[known]
+        stretch = np.flatnonzero(np.append(tokens.classes == LETTER, False)[last])
+        # Most words stand in a text several times, and one of those stands for all.
+        spellings, spelling = numbered(tokens.between(starts[stretch], tokens.ends[last[stretch]]))
+        example = np.empty(len(spellings), np.intp)
+        example[spelling] = stretch
+        inflected, keys, weights = self._base_forms(tokens, starts[example], last[example])
+        known = np.flatnonzero((bases := search.keys.locate(keys)) != MISSING)
+        counts = np.bincount(inflected[known], minlength=len(spellings))
+        which, found = ranges((counts.cumsum() - counts)[spelling], counts[spelling])
+        order = np.argsort(-weights[known[found]], kind="stable")
+        which, known = stretch[which[order]], known[found[order]]
+        return Occurrences(first[which], last[which], starts[which], tokens.ends[last[which]], bases[known]), weights[
+            known
+        ]
 
     def _base_forms(self, tokens: Tokens, starts: Array, last: Array) -> tuple[Array, Array, Array]:
-        """What stretches from an offset to a token may be inflected from: which stretch, a key, and a weight."""
-        words = np.flatnonzero(np.append(tokens.classes == LETTER, False)[last])
-        lengths = tokens.ends[last[words]] - np.maximum(tokens.starts[last[words]], starts[words])
-        word, cut = ranges(np.zeros(len(words), int), np.clip(lengths - SHORTEST_ROOT + 1, 0, LONGEST_ENDING + 1))
-        words = words[word]
+        """What stretches from an offset to a word may be inflected from: which stretch, a key, and a weight."""
+        lengths = tokens.ends[last] - np.maximum(tokens.starts[last], starts)
+        words, cut = ranges(np.zeros(len(last), int), np.clip(lengths - SHORTEST_ROOT + 1, 0, LONGEST_ENDING + 1))
         starts, last = starts[words], last[words]
         roots = tokens.ends[last] - cut
         ending = locate(self.endings, tokens.between(roots, tokens.ends[last]))

@@ -51,7 +51,7 @@ def namings(query: Query, rows: Array) -> dict[int, Naming]:
     if len(may_name):
         may_name = may_name[query.nearness(may_name) >= FOR_PHRASE]
     unread = np.array([row for row in may_name.tolist() if row not in done][: READ - len(done)], int)
-    for row, page, nearness in read_pages(query, unread):
+    for row, page, nearness in read_pages([query], [unread])[0]:
         places = (one for one in plain_names(query, page.article) if means_subject(query, nearness, page.article, one))
         first = next(filter(None, (_in_wikitext(page, one) for one in places)), None)
         done[row] = None if links_to_subject(query, page.article) else first  # it may have, since training

@@ -141,7 +141,7 @@ class Pages:
 
     def id(self, title: str) -> int:
         """The page of this title, in either script, or MISSING. A redirect is not followed."""
-        page = self.titles.id(title)
+        page = self._number(title)
         return self.variants.page(title) if page == MISSING else page
 
     def reached(self, title: str) -> int:
@@ -154,12 +154,16 @@ class Pages:
         return np.fromiter(map(self.reached, titles), np.int32)
 
     def title(self, page: int) -> str:
-        return self._remembered(int(page))
+        return self._spelling(int(page))
 
     @cached_property
-    def _remembered(self) -> Callable[[int], str]:
-        """A trie is slow to spell a title out, and the same pages come up again and again."""
+    def _spelling(self) -> Callable[[int], str]:
+        """A trie is slow beside a dictionary, and the same pages come up again and again."""
         return lru_cache(TITLES_AT_ONCE)(self.titles.__getitem__)
+
+    @cached_property
+    def _number(self) -> Callable[[str], int]:
+        return lru_cache(TITLES_AT_ONCE)(self.titles.id)
 
     def resolve(self, title: str) -> str:
         page = self.id(title)

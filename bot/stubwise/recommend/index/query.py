@@ -32,7 +32,7 @@ from stubwise.wikitext.script import latin_length
 
 BACKLINKS_READ = 60
 LINKERS_READ = 1000  # of the query itself
-BATCH, BATCH_SIZE = 24, 100_000  # queries, and characters of wikitext
+BATCH, BATCH_SIZE = 40, 200_000  # queries, and characters of wikitext
 RANKED = 60  # articles: as many as most steps ask for
 BARE = 60  # characters of prose under which an article is little more than its title
 

@@ -58,7 +58,7 @@ LINKS = Pipeline(
     ),
     filters=(filters.linkable, filters.not_linked_yet),
     name_of=lambda query, page: query.wiki.pages.title(page),
-    most=150,
+    most=120,
     prior=features.prior,
     features=(
         features.votes,

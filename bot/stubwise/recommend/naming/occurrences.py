@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -34,12 +34,24 @@ class Occurrence(NamedTuple):
     is_inflected: bool = False
 
 
-def read_pages(query: Query, rows: Array) -> list[tuple[int, StoredPage, float]]:
-    """The row, the page and the nearness of each that is stored, in the order given."""
-    titles = [*map(query.whole.title, rows)]
-    pages = query.texts.read(titles)
-    found = zip(rows.tolist(), titles, query.nearness(rows).tolist(), strict=True) if pages else ()
-    return [(row, pages[title], nearness) for row, title, nearness in found if title in pages]
+class Source(NamedTuple):
+    """An article that may speak of the subject."""
+
+    row: int
+    page: StoredPage
+    nearness: float
+
+
+def read_pages(queries: Sequence[Query], wanted: Sequence[Array]) -> list[list[Source]]:
+    """For each query, those of its rows that are stored, in the order given. The corpus is opened once."""
+    titles = {row: queries[0].whole.title(row) for rows in wanted for row in rows.tolist()}
+    pages = queries[0].texts.read(list(titles.values()))
+
+    def sources(query: Query, rows: Array) -> list[Source]:
+        found = zip(rows.tolist(), query.nearness(rows).tolist(), strict=True) if len(rows) else ()
+        return [Source(row, pages[titles[row]], nearness) for row, nearness in found if titles[row] in pages]
+
+    return [*map(sources, queries, wanted, strict=True)]
 
 
 def links_to_subject(query: Query, article: Article) -> list[Occurrence]:

@@ -9,11 +9,12 @@ from stubwise.recommend.arrays import Array, among, best
 from stubwise.recommend.arrays import row as row_of
 from stubwise.recommend.inbound.candidates import is_article, name_rarity
 from stubwise.recommend.index.graph import ELSEWHERE
-from stubwise.recommend.index.query import Query, per_query
+from stubwise.recommend.index.query import Batch, Query, all_at_once, per_query
 from stubwise.recommend.index.texts import StoredPage
 from stubwise.recommend.links.candidates import strongest_for_each
 from stubwise.recommend.naming.occurrences import (
     Occurrence,
+    Source,
     in_appendix,
     links_to_subject,
     plain_names,
@@ -43,11 +44,16 @@ def from_other_articles(query: Query) -> Proposal:
 def passages(query: Query) -> list[Passage]:
     """A passage's position here is its id."""
     found = []
-    for _, page, nearness in read_pages(query, _worth_reading(query)):
+    for _, page, nearness in _pages(query):
         for at, stop in _sentences(query, page.article, nearness):
             if sentence := cut_out(page, at, stop, query.wiki.dialect):
                 found.append(Passage(page, sentence, page.references.self_contained(sentence.footnotes)))
     return found
+
+
+@all_at_once
+def _pages(batch: Batch) -> list[list[Source]]:
+    return read_pages(batch.queries, [*map(_worth_reading, batch.queries)])
 
 
 def _sentences(query: Query, article: Article, nearness: float) -> Iterator[tuple[int, int]]:

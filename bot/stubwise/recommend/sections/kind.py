@@ -58,7 +58,7 @@ SECTIONS = Pipeline(
     generators=(candidates.from_neighbours, candidates.from_whole_wiki, headings_in_other_languages),
     filters=(filters.shared_by_others, filters.not_covered, not_vetoed),
     name_of=lambda query, heading: query.wiki.headings.names[heading],
-    most=50,
+    most=40,
     prior=features.prior,
     features=(
         features.votes,

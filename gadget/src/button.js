@@ -91,10 +91,13 @@
 		}
 	}
 
-	mw.hook('wikiEditor.toolbarReady').add(($textarea) => {
-		if ($textarea.attr('id') !== 'wpTextbox1' || $textarea.prop('readOnly')) {
+	let hasButton = false;
+
+	function addButton($textarea) {
+		if (hasButton || $textarea.attr('id') !== 'wpTextbox1' || $textarea.prop('readOnly')) {
 			return;
 		}
+		hasButton = true;
 		mw.loader.load('oojs-ui.styles.icons-interactions');
 		$textarea.wikiEditor('addToToolbar', {
 			section: 'main',
@@ -104,7 +107,11 @@
 			}
 		});
 		follow({ $textarea });
-	});
+	}
+
+	// MediaWiki 1.43 fires only the second, which later versions deprecate.
+	mw.hook('ext.WikiEditor.toolbar.ready').add(addButton);
+	mw.hook('wikiEditor.toolbarReady').add(addButton);
 
 	function registerTool() {
 		if (ve.ui.toolFactory.lookup('stubwise')) {

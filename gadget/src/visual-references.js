@@ -52,6 +52,9 @@ function insertConverted(model, offset, converted) {
 			fragment(place)
 				.removeContent()
 				.insertContent([own.get(key).getClonedElement(), { type: '/mwReference' }]);
+		} else {
+			// The id that it had in its own fragment may be that of a footnote here, and newer Cites save it.
+			fragment(place).changeAttributes({ refListItemId: undefined }, 'mwReference');
 		}
 	}
 	return doc.data.getNearestContentOffset(range.end, -1);

@@ -14,9 +14,11 @@ from hypothesis import strategies as st
 
 from stubwise.corpus.store import Corpus
 from stubwise.harvest.dump.inference import complete_dialect
+from stubwise.recommend.suggestions import Kind, Options
 from stubwise.recommend.text.spelling import folded
 from stubwise.recommend.text.tokens import Tokens, keys_of
 from stubwise.wikitext.dialect import Dialect
+from stubwise.wikitext.parser import parse
 from tests.recommend.asking import ask, everything, learn, store
 
 WIKIS = tomllib.loads(Path(__file__).with_name("languages.toml").read_text(encoding="utf-8"))
@@ -63,6 +65,23 @@ def test_a_draft_gets_the_links_that_the_wiki_would_write(wiki_in, language, cas
     if asking is ask and case.get("doubted") and text == case["draft"]:
         pytest.xfail("the truth check hides it")
     assert text == case.get("linked", case["draft"])
+
+
+@pytest.mark.parametrize("language", WIKIS)
+def test_a_draft_is_not_touched_by_its_neighbours_in_a_batch(wiki_in, language):
+    """Each is cut at random, so that names, quotations and markup run up to its ends."""
+    chance, recommender, wiki = random.Random(language), wiki_in(language), WIKIS[language]
+    texts = [*(case["draft"] for case in wiki["cases"]), *wiki["pages"]] * 2
+    edges = "", "", '"', "«", "5", "A-", "'", "{{x}}", "'''", "\n== References ==\n"
+    texts = [
+        chance.choice(edges) + text[: chance.randint(len(text) // 2, len(text) * 2)] + chance.choice(edges)
+        for text in texts
+    ]
+    drafts = [parse("Example", text, recommender.dialect) for text in chance.sample(texts, len(texts))]
+    options = Options(frozenset({Kind.MENTIONS, Kind.LINKS}), min_score=0)
+    alone = [recommender.suggest(draft, options) for draft in drafts]
+    assert any(answer.mentions for answer in alone)
+    assert list(recommender.suggest_each(drafts, options)) == alone
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ def candidates(chance, count):
     """A useless prior, a feature that is the true chance, and one that is noise."""
     truth = chance.random(count)
     features = {PRIOR: log_odds(np.full(count, 0.1)), "sure: chance": truth, "noise: value": chance.random(count)}
-    return FeatureTable.of(count, tuple(features), [*features.values()]), truth
+    return FeatureTable(tuple(features), np.array([*features.values()], np.float32).T), truth
 
 
 def examples(chance, count):

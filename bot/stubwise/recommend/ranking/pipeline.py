@@ -2,8 +2,8 @@
 
 generators -> filters -> features -> ranker -> truth check -> explain
 
-Each function of a kind takes one query. A batch of queries is taken through them side by side, one function at a time:
-that keeps the function's code and tables in the processor's cache, and saves about a third of the time.
+Each function of a kind takes one query, unless it is marked `stacked`. A batch of queries is taken through them side by
+side, one function at a time, which keeps the function's code and tables in the processor's cache.
 """
 
 from collections import Counter

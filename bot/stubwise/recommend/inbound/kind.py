@@ -12,8 +12,9 @@ from stubwise.recommend.ranking.pipeline import FeaturePrior, Pipeline, Training
 from stubwise.recommend.ranking.ranker import Boosting
 from stubwise.recommend.suggestions import Kind
 
-# Links come in bursts, a whole list at a time, and large trees would learn each burst by heart.
-BOOSTING = Boosting(trees=60, leaves=6)
+# Links come in bursts, a whole list at a time, which more or larger trees learn by heart: in the backtest, three
+# times as many rank no better, and their log loss is higher.
+BOOSTING = Boosting(trees=20, leaves=6)
 
 INBOUND = Pipeline(
     name="inbound",

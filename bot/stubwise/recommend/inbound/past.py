@@ -65,8 +65,14 @@ def later_links(source: Learner) -> OwnExamples:
     return OwnExamples(past, versions, dict(answers))
 
 
+def new_linkers(then: WikiIndex, now: WikiIndex, title: str) -> list[int]:
+    """The rows, as they were, of the articles that have come to link a page."""
+    new = sorted(set(_linkers(now, title)) - {title, *_linkers(then, title)})
+    return [found for linker in new if (found := _row(then, linker)) != MISSING]
+
+
 def _row(wiki: WikiIndex, title: str) -> int:
-    return int(wiki.rows[wiki.pages.id(title)])
+    return MISSING if (page := wiki.pages.id(title)) == MISSING else int(wiki.rows[page])
 
 
 def _linkers(wiki: WikiIndex, title: str) -> list[str]:
@@ -110,8 +116,7 @@ def _gains(then: WikiIndex, now: WikiIndex, subjects: list[str]) -> Iterator[tup
     for title in subjects:
         own = _row(then, title)
         if own != MISSING and not then.finished[own]:
-            new = sorted(set(_linkers(now, title)) - {title, *_linkers(then, title)})
-            rows = [found for linker in new if (found := _row(then, linker)) != MISSING]
+            rows = new_linkers(then, now, title)
             if any(used[found] < OF_ONE_SOURCE for found in rows):
                 used.update(rows)
                 yield title, np.array(rows)

@@ -153,10 +153,10 @@ def as_xml(title: str, revisions: list[Revision], ids: Iterator[int]) -> bytes:
 
 
 def redirect_titles(linked: Counter[str], titles: list[str], dialect: Dialect) -> Iterator[str]:
-    """The most linked titles that have no page, and then made-up ones."""
+    """The most linked titles that have no page, and then made-up ones. All are escaped for XML."""
     taken = set(titles)
     made_up = (f"{title} ({tag(number)})" for number in count() for title in titles)
-    for title in chain((dialect.title(name) for name, _ in linked.most_common()), made_up):
+    for title in chain((escape(dialect.title(name)) for name, _ in linked.most_common()), made_up):
         if title and title not in taken:
             taken.add(title)
             yield title

@@ -17,7 +17,7 @@ from stubwise.evaluate.results import (
     Topic,
     Trial,
 )
-from stubwise.recommend.index.query import BATCH
+from stubwise.recommend.index.batch import BATCH
 from stubwise.recommend.index.word_vectors import WordVectors
 from stubwise.recommend.recommender import Recommender
 from stubwise.recommend.suggestions import DEFAULT_METHOD, Options

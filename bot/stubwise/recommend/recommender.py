@@ -11,7 +11,8 @@ import numpy as np
 from stubwise.errors import StubwiseError
 from stubwise.recommend.arrays import Array
 from stubwise.recommend.checks.rules import checks
-from stubwise.recommend.index.query import Exclusions, Query, batches, read_together
+from stubwise.recommend.index.batch import batches, read_together
+from stubwise.recommend.index.query import Exclusions, Query
 from stubwise.recommend.index.texts import Texts
 from stubwise.recommend.index.wiki import WikiIndex
 from stubwise.recommend.kinds import PIPELINES, feature_names

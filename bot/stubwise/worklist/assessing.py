@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
-from stubwise.recommend.index.query import BATCH
+from stubwise.recommend.index.batch import BATCH
 from stubwise.recommend.recommender import Recommender
 from stubwise.recommend.suggestions import Options, Suggestions
 from stubwise.recommend.workers import Workers

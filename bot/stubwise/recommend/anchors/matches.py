@@ -19,7 +19,7 @@ from stubwise.recommend.anchors.inflections import Inflections
 from stubwise.recommend.anchors.prose import prose
 from stubwise.recommend.anchors.search import Occurrences
 from stubwise.recommend.arrays import MISSING, Array, entries, highest, numbered
-from stubwise.recommend.index.query import Batch, all_at_once, per_batch
+from stubwise.recommend.index.batch import Batch, all_at_once, per_batch
 from stubwise.recommend.text.tokens import Sets
 
 SENSES = 5  # pages considered for one phrase

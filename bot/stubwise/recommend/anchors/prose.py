@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 
 from stubwise.recommend.arrays import Array
-from stubwise.recommend.index.query import Batch, per_batch
+from stubwise.recommend.index.batch import Batch, per_batch
 from stubwise.recommend.text.tokens import Joined
 from stubwise.wikitext.article import Article
 

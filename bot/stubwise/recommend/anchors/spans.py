@@ -11,7 +11,7 @@ from stubwise.recommend.anchors.matches import matches
 from stubwise.recommend.anchors.prose import SEARCHED, Prose, prose
 from stubwise.recommend.anchors.search import enclosing
 from stubwise.recommend.arrays import Array, among, highest, ranges
-from stubwise.recommend.index.query import Batch, per_batch
+from stubwise.recommend.index.batch import Batch, per_batch
 from stubwise.recommend.text.spelling import APOSTROPHES
 from stubwise.recommend.text.tokens import LETTER, SIGN, UNSPACED
 from stubwise.wikitext.article import Article

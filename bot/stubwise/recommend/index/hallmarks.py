@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from stubwise.recommend.arrays import Array, end_to_end, entries, from_rows, highest, lengths, strongest
-from stubwise.recommend.index.query import Batch, per_batch
+from stubwise.recommend.index.batch import Batch, per_batch
 from stubwise.recommend.index.tables import Learner
 from stubwise.recommend.index.tfidf import counted
 from stubwise.recommend.text.fields import lead_terms, years

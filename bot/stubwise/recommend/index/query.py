@@ -1,11 +1,9 @@
 """A query: one article, set against the wiki index. What several steps need is worked out once, when first asked."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from functools import cached_property, wraps
-from itertools import pairwise, starmap
+from functools import cached_property
 from typing import Any
-from weakref import proxy
 
 import numpy as np
 
@@ -13,26 +11,23 @@ from stubwise.recommend.arrays import (
     MISSING,
     Array,
     among,
-    by_owner,
-    end_to_end,
     entries,
     highest,
     row,
 )
 from stubwise.recommend.index import gists
+from stubwise.recommend.index.batch import Batch, per_batch, read_terms
 from stubwise.recommend.index.neighbours import Ranking, Rankings
 from stubwise.recommend.index.tables import Tables
 from stubwise.recommend.index.texts import Texts
-from stubwise.recommend.index.tfidf import Bags, SparseVector
+from stubwise.recommend.index.tfidf import SparseVector
 from stubwise.recommend.index.wiki import WikiIndex, linked_pages
-from stubwise.recommend.text.fields import SUBJECT, TYPE, Fields, terms
-from stubwise.recommend.text.tokens import Sets
+from stubwise.recommend.text.fields import SUBJECT, TYPE, Fields
 from stubwise.wikitext.article import Article
 from stubwise.wikitext.script import latin_length
 
 BACKLINKS_READ = 60
 LINKERS_READ = 1000  # of the query itself
-BATCH, BATCH_SIZE = 40, 200_000  # queries, and characters of wikitext
 RANKED = 60  # articles: as many as most steps ask for
 BARE = 60  # characters of prose under which an article is little more than its title
 
@@ -104,11 +99,11 @@ class Query:
 
     @property
     def terms(self) -> Fields[Array]:
-        return _read(self)[0]
+        return read_terms(self)[0]
 
     @cached_property
     def vectors(self) -> Fields[SparseVector]:
-        return Fields(*(index.known(bag) for index, bag in zip(self.wiki.indexes, _read(self)[1], strict=True)))
+        return Fields(*(index.known(bag) for index, bag in zip(self.wiki.indexes, read_terms(self)[1], strict=True)))
 
     @cached_property
     def similarities(self) -> Fields[Array]:
@@ -150,7 +145,7 @@ class Query:
         found = np.array([field.take(rows, mode="clip") for field in self.similarities])
         found[:, (rows == MISSING) | (rows == self.whole_row)] = 0
         if (outside := (rows >= len(self.wiki)) & (rows != self.whole_row)).any():
-            found[:, outside] = gists.cosines(self.whole.gists, rows[outside], _read(self)[1])
+            found[:, outside] = gists.cosines(self.whole.gists, rows[outside], read_terms(self)[1])
         return Fields(*found)
 
     def nearness(self, rows: Array) -> Array:
@@ -191,97 +186,9 @@ class Query:
         return measures
 
 
-class Batch:
-    """Queries that are asked together. A call to NumPy costs as much as a few hundred values do, so small steps are
-    taken for all of them at once. An *owner* is a query's place in its batch.
-    """
-
-    def __init__(self, queries: Sequence[Query]) -> None:
-        self.queries: list[Query] = [*map(proxy, queries)]  # they hold the batch, and all is freed with them
-        self.articles = [query.article for query in queries]
-        self.tables, self.wiki, self.language = queries[0].tables, queries[0].wiki, queries[0].language
-        self.results: dict[Callable, Any] = {}  # of the functions marked `per_batch`
-
-    def __len__(self) -> int:
-        return len(self.queries)
-
-    def observed(self, counts: Array) -> Array:
-        """A batch holds training examples or real drafts, and never both."""
-        return self.queries[0].observed(counts)
-
-    def inlinks(self, owners: Array | int, pages: Array) -> Array:
-        return self.wiki.whole.inlinks(pages) - self._stored_links.have(owners, pages)
-
-    def knows(self, owners: Array | int, pages: Array) -> Array:
-        return (self.inlinks(owners, pages) > 0) | self.wiki.pages.harvested[pages]
-
-    def split(self, owners: Array, values: Array) -> list[Array]:
-        """Values whose owners are sorted, for each query."""
-        return [values[own] for own in self.slices(owners)]
-
-    def slices(self, owners: Array) -> list[slice]:
-        return [*starmap(slice, pairwise(owners.searchsorted(np.arange(len(self) + 1)).tolist()))]
-
-    @cached_property
-    def _stored_links(self) -> Sets:
-        links = self.wiki.whole.links
-        return Sets.of_each([links.indices[row(links, query.whole_row)] for query in self.queries])
-
-
-def batches[T](items: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:
-    """As many at a time as gain from being asked together. The sizes are of their wikitext."""
-    batch, size = list[T](), 0
-    for item in items:
-        batch.append(item)
-        size += size_of(item)
-        if len(batch) == BATCH or size >= BATCH_SIZE:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
-
-
-def read_together(queries: Sequence[Query]) -> None:
-    """Makes a batch of new queries, and works out what every pipeline starts from."""
-    batch = Batch(queries)
-    for place, query in enumerate(queries):
-        query.batch, query.place = batch, place
-    for part in "vectors", "similarities":
-        for query in queries:
-            getattr(query, part)
-
-
 def blend(weights: Fields[float], similarities: Fields[Array]) -> Array:
     return sum(weight * found for weight, found in zip(weights, similarities, strict=True))
 
 
-def per_query[Asked: (Query, Batch), T](compute: Callable[[Asked], T]) -> Callable[[Asked], T]:
-    """Marks a function whose result is kept with the query, for the generators and feature groups that share it."""
-
-    @wraps(compute)
-    def cached(asked: Asked) -> T:
-        if compute not in asked.results:
-            asked.results[compute] = compute(asked)
-        return asked.results[compute]
-
-    return cached
-
-
-per_batch = per_query
-"""The same for a function of a batch."""
-
-
-def all_at_once[T](compute: Callable[[Batch], Sequence[T]]) -> Callable[[Query], T]:
-    """Makes a function of one query out of one that gives a result for each query of a batch."""
-    cached = per_batch(compute)
-    return wraps(compute)(lambda query: cached(query.batch)[query.place])
-
-
-@all_at_once
-def _read(batch: Batch) -> list[tuple[Fields[Array], Fields[Bags]]]:
-    """The terms, and their weights."""
-    fields = terms(batch.articles, end_to_end([query.linked for query in batch.queries]), batch.language)
-    bags = [index.idf.weigh(*field) for index, field in zip(batch.wiki.indexes, fields, strict=True)]
-    keys = [batch.split(*by_owner(*field)) for field in fields]
-    weighed = [[Bags(*(part[own] for part in bag)) for own in batch.slices(bag.owners)] for bag in bags]
-    return [*zip(map(Fields, *keys, strict=True), map(Fields, *weighed, strict=True), strict=True)]
+per_query = per_batch
+"""Marks a function of a query whose result is kept with it."""

@@ -5,8 +5,9 @@ import numpy as np
 from stubwise.recommend.anchors.dictionary import AnchorDictionary
 from stubwise.recommend.anchors.matches import matches
 from stubwise.recommend.arrays import MISSING, Array, best, distinct, end_to_end, entries, highest, numbered, ranges
+from stubwise.recommend.index.batch import Batch, all_at_once
 from stubwise.recommend.index.neighbours import NeighbourVote, nearest
-from stubwise.recommend.index.query import Batch, Query, all_at_once, per_query
+from stubwise.recommend.index.query import Query, per_query
 from stubwise.recommend.index.titles import TitleWords
 from stubwise.recommend.ranking.pipeline import Proposal
 from stubwise.recommend.text.tokens import stems_by_string

@@ -7,8 +7,9 @@ import numpy as np
 from stubwise.recommend.anchors.matches import matches
 from stubwise.recommend.anchors.spans import in_link, is_partial
 from stubwise.recommend.arrays import MISSING, Array, lengths, pick
+from stubwise.recommend.index.batch import Batch, all_at_once
 from stubwise.recommend.index.graph import IN_BODY, IN_LEAD
-from stubwise.recommend.index.query import Batch, Query, all_at_once
+from stubwise.recommend.index.query import Query
 from stubwise.recommend.index.titles import TitleWords
 from stubwise.recommend.languages.evidence import links_in_other_languages, raised
 from stubwise.recommend.links.candidates import (

@@ -9,8 +9,9 @@ from stubwise.recommend.anchors.dictionary import AnchorDictionary, short_title
 from stubwise.recommend.anchors.matches import matches
 from stubwise.recommend.anchors.prose import prose
 from stubwise.recommend.arrays import Array, entries, highest, means, pick
+from stubwise.recommend.index.batch import Batch, per_batch
 from stubwise.recommend.index.hallmarks import Hallmarks, Signatures, stated_terms
-from stubwise.recommend.index.query import BACKLINKS_READ, Batch, per_batch
+from stubwise.recommend.index.query import BACKLINKS_READ
 from stubwise.recommend.index.tables import Learner
 from stubwise.recommend.index.wiki import WikiIndex
 from stubwise.recommend.ranking.features import Features, Stack, stacked

@@ -10,7 +10,8 @@ from stubwise.recommend.anchors.matches import matches
 from stubwise.recommend.anchors.prose import SEARCHED, prose
 from stubwise.recommend.anchors.spans import is_partial, spans
 from stubwise.recommend.arrays import Array, among, distinct
-from stubwise.recommend.index.query import Batch, Query, per_batch
+from stubwise.recommend.index.batch import Batch, per_batch
+from stubwise.recommend.index.query import Query
 from stubwise.recommend.links.filters import excluded_pages
 from stubwise.recommend.text.tokens import LETTER, SIGN, Sets, paired
 from stubwise.wikitext.article import GAP, Article, Place, heading_key

@@ -15,8 +15,9 @@ from stubwise.recommend.anchors.dictionary import AnchorDictionary
 from stubwise.recommend.anchors.inflections import Inflections
 from stubwise.recommend.anchors.search import beginnings_of
 from stubwise.recommend.arrays import MISSING, Array, KeyTable, Ragged, are_strongest, entries, pick, runs
+from stubwise.recommend.index.batch import Batch, all_at_once
 from stubwise.recommend.index.graph import WholeWiki
-from stubwise.recommend.index.query import Batch, Query, all_at_once, per_query
+from stubwise.recommend.index.query import Query, per_query
 from stubwise.recommend.index.sample import in_batches
 from stubwise.recommend.index.tables import Learner
 from stubwise.recommend.index.wiki import WikiIndex

@@ -8,8 +8,9 @@ import numpy as np
 from stubwise.recommend.arrays import Array, among, best
 from stubwise.recommend.arrays import row as row_of
 from stubwise.recommend.inbound.candidates import is_article, name_rarity
+from stubwise.recommend.index.batch import Batch, all_at_once
 from stubwise.recommend.index.graph import ELSEWHERE
-from stubwise.recommend.index.query import Batch, Query, all_at_once, per_query
+from stubwise.recommend.index.query import Query, per_query
 from stubwise.recommend.index.texts import StoredPage
 from stubwise.recommend.links.candidates import strongest_for_each
 from stubwise.recommend.naming.occurrences import (

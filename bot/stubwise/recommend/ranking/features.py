@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from stubwise.recommend.arrays import Array
-from stubwise.recommend.index.query import Batch, Query
+from stubwise.recommend.index.batch import Batch
+from stubwise.recommend.index.query import Query
 
 type Features = Mapping[str, Array | float]
 """By name, a value for each candidate. One number describes the query, and holds for all."""

@@ -6,7 +6,8 @@ import numpy as np
 
 from stubwise.recommend.arrays import Array, among, best, row
 from stubwise.recommend.index.anatomy import Anatomy
-from stubwise.recommend.index.query import Batch, Query, all_at_once, per_query
+from stubwise.recommend.index.batch import Batch, all_at_once
+from stubwise.recommend.index.query import Query, per_query
 from stubwise.recommend.sections.exemplars import title_similarity
 from stubwise.recommend.text.fields import LEAD_READ
 from stubwise.recommend.text.tokens import Joined

@@ -6,7 +6,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from stubwise.recommend.arrays import Array, entries, row
-from stubwise.recommend.index.query import Batch, Query, per_batch, per_query
+from stubwise.recommend.index.batch import Batch, per_batch
+from stubwise.recommend.index.query import Query, per_query
 from stubwise.recommend.sections.candidates import stored_headings
 from stubwise.recommend.sections.privacy import PRIVATE_HEADINGS, may_be_living
 from stubwise.recommend.sections.synonyms import Synonyms, covered_by

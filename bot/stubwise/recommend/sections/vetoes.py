@@ -7,7 +7,8 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from stubwise.recommend.arrays import MISSING, Array, among, by_owner, entries, locate
-from stubwise.recommend.index.query import Batch, Query, all_at_once, per_query
+from stubwise.recommend.index.batch import Batch, all_at_once
+from stubwise.recommend.index.query import Query, per_query
 from stubwise.recommend.index.tables import Learner
 from stubwise.recommend.index.wiki import WikiIndex
 from stubwise.recommend.sections.contents import SectionContents

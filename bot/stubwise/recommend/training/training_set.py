@@ -10,7 +10,8 @@ import numpy as np
 
 from stubwise.corpus.store import Corpus
 from stubwise.recommend.arrays import Array, among, joined
-from stubwise.recommend.index.query import BATCH, Query, batches, read_together
+from stubwise.recommend.index.batch import BATCH, batches, read_together
+from stubwise.recommend.index.query import Query
 from stubwise.recommend.index.tables import Learner, Tables
 from stubwise.recommend.index.wiki import WikiIndex
 from stubwise.recommend.kinds import TRAINED, feature_names

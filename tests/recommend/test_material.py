@@ -29,6 +29,7 @@ NOT_PASSAGES = [
     "{{flag|Norland}} [[Port Ellery]] signed the treaty of mutual salvage.",
     "[[Port Ellery]], cod, herring, ling, saithe, whiting, and other things.",
     "Port Ellery United won the football league three times in a row.",  # a longer name
+    "[[Port Ellery]] — Granite Bay trains first ran through this country in 1929.",
     "{{Navbox|list=[[Port Ellery]] is among the twelve chartered boroughs.}}",
     "[[Port Ellery]] was founded in 1802 by whalers from the isles.",  # a repeat
     "== See also ==\n[[Port Ellery]] keeps a museum of knots, nets and anchors.",

@@ -26,7 +26,7 @@ ONE_FACT = 130  # characters; in a longer sentence about something else, the sub
 
 _DATED_OPENING = re.compile(r"(?:\w+,? ){0,3}\d{4}(?:-\d\d){0,2},? ")  # "In May 1998, "
 _BRACKETED = re.compile(r"\([^()]*\)")
-_NAME_GOES_ON = re.compile(r"[-/]|,? (\w)")
+_NAME_GOES_ON = re.compile(r"[-/]|(?:,| [—–])? (\w)")
 
 
 class Statement(NamedTuple):

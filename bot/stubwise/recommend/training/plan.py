@@ -11,14 +11,13 @@ from stubwise.recommend.ranking.examples import ExampleType
 from stubwise.recommend.sections.exemplars import Exemplars
 from stubwise.recommend.training.examples import DEVELOPED
 
-# However large the wiki: labelling them takes a third of training's time, and half as many again
-# would lower the log loss on held-out examples by about 1%.
+# However large the wiki: to label and fit them takes a third of training's time, and twice as many gain little.
 MOST = {
     ExampleType.GROWN: 3000,
-    ExampleType.STUB: 2000,
-    ExampleType.HALF: 700,
-    ExampleType.TITLE: 600,
-    ExampleType.UNLINKED: 2400,
+    ExampleType.STUB: 1400,
+    ExampleType.HALF: 500,
+    ExampleType.TITLE: 500,
+    ExampleType.UNLINKED: 1600,
 }
 
 

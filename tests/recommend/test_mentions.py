@@ -33,7 +33,7 @@ def model(data):
             phrases = links.replace(" [[", "\n[[").split("\n")
             pages[f"{topic.title()} {'abcdefghi'[number]}"] = paragraph(chance, topic, phrases, 8)
     names = "Mercury (planet),Mercury (element),Orbit,Comet,Moon,Telescope,Mordant,Acid,Marie Curie,York,Marie,Acme"
-    names += ",Kilometre,1990,May 5,江西,南昌,南昌大學,Most"
+    names += ",Kilometre,1990,May 5,江西,南昌,南昌大學,Most,Ka'lin"
     return learn(data, pages | dict.fromkeys(names.split(","), "It is a thing."))
 
 
@@ -83,6 +83,11 @@ def test_a_mention_has_its_exact_span_its_sentence_and_a_line_on_its_target(mode
 )
 def test_nothing_is_linked_where_that_would_harm_the_page(model, text):
     assert "Acme" not in targets(mentions(model, LEAD + text))
+
+
+def test_a_word_with_an_apostrophe_is_not_linked_as_half_of_a_compound(model):
+    assert targets(mentions(model, f"{LEAD}It is ka'lin work.")) == ["Ka'lin"]
+    assert targets(mentions(model, f"{LEAD}It is avar-ka'lin work.")) == []
 
 
 @pytest.mark.parametrize("marks", ['""', "“”", "«»", "‘’"])

@@ -99,7 +99,8 @@ def _tokens_taken(batch: Batch) -> tuple[Array, Array]:
 def _in_compound(batch: Batch) -> Array:
     """As in "Smith-Acme" or "O'Brien". "Acme-like" leaves the name whole, as do "il-Belt" and "L'Argentine"."""
     context, first, last = spans(batch), matches(batch).first, matches(batch).last
-    before = context.joined(first, -1) & (context.capitals[first] | (first == last))
+    words = np.cumsum(~context.touches | (context.classes == UNSPACED))
+    before = context.joined(first, -1) & (context.capitals[first] | (words[first] == words[last]))
     after = context.joined(last, 1) & (context.capitals[last + 2] | (context.codes[last + 1] != ord("-")))
     apostrophe = context.touches[first] & context.touches[first - 1] & among(context.codes[first - 1], _APOSTROPHES)
     affixes, tokens = batch.tables[AnchorDictionary].affixes, prose(batch)

@@ -30,7 +30,10 @@ def test_suggestions_follow_the_unsaved_text_and_are_saved_in_their_place(editor
     editor.type_after("It is studied", " 🔬 with a neutrino")
     editor.click("Mentions", "Neutrino", "Link")
     heading = editor.offered("Sections")[0]
-    editor.add_section(heading, "Like")
+    with editor.page.expect_response(lambda reply: "\\nLike" in (reply.request.post_data or "")):
+        editor.add_section(heading, "Like")
+    expect(editor.panel.locator("[aria-busy=false]")).to_be_attached()  # the heading may change which links are offered
+    editor.page.mouse.move(0, 0)
     target = editor.offered("Links")[0]
     editor.click("Links", target, "Insert")
     saved = editor.save()

@@ -6,7 +6,7 @@ behind even after a kill.
 
 import mmap
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from itertools import batched, pairwise
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -29,8 +29,22 @@ _maps: WeakSet[mmap.mmap] = WeakSet()
 
 def release() -> None:
     """Takes what has been read of the tables off this process's memory. The system's file cache may still hold it."""
+    _advise(mmap.MADV_DONTNEED)
+
+
+@contextmanager
+def random_access() -> Iterator[None]:
+    """For work that reads all the tables here and there. Where memory is short, reading ahead would push them out."""
+    _advise(mmap.MADV_RANDOM)
+    try:
+        yield
+    finally:
+        _advise(mmap.MADV_NORMAL)
+
+
+def _advise(advice: int) -> None:
     for mapped in _maps:
-        mapped.madvise(mmap.MADV_DONTNEED)
+        mapped.madvise(advice)
 
 
 def slices(count: int) -> Iterator[slice]:

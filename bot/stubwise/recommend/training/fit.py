@@ -8,6 +8,7 @@ from stubwise.corpus.store import Corpus
 from stubwise.corpus.survey import survey
 from stubwise.errors import StubwiseError
 from stubwise.progress import Progress, silent
+from stubwise.recommend import disk
 from stubwise.recommend.index.coverage import coverage
 from stubwise.recommend.index.sample import ArticleSample, Priorities
 from stubwise.recommend.index.tables import Learner
@@ -54,7 +55,8 @@ def fit(
     wiki = tables.WikiIndex
     sample = ArticleSample(corpus.data, [*map(wiki.title, range(len(wiki)))], workers)
     source = Learner(corpus, sample, wiki.conventions, [wiki.pages, *vars(tables).values()])
-    examples = build_training_sets(source)
+    with disk.random_access():
+        examples = build_training_sets(source)
     fits = [partial(Ranker.fit, examples[pipeline.name], training.boosting(source)) for pipeline, training in TRAINED]
     return Model(basis, tables, Rankers(*workers.run("Fitting the rankers", fits))), examples
 

@@ -37,6 +37,8 @@ function focus(surface, offset) {
 		model.setSelection(selection);
 		surface.scrollSelectionIntoView();
 	}
+	// Until it has noticed the focus, which it would do from a timer, it does not read what is typed.
+	surface.getView().onFocusChange();
 }
 
 /**

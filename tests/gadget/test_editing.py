@@ -229,3 +229,20 @@ def test_empty_headings_follow_a_switch_of_editor_and_leave_the_blank_lines_alon
     editor.click("Mentions", "Mordant", "Link")
 
     assert editor.save()["text"] == changed(text, LINKED_MORDANT)
+
+
+@pytest.mark.parametrize("mode", [VISUAL, SOURCE])
+def test_what_is_typed_before_a_busy_browser_runs_its_timers_is_kept(editor, stub, mode):
+    """Under load, a browser handles keys before timers, and VisualEditor learns of its focus from one."""
+    editor.start(stub(), mode, section="1").open_panel()
+    editor.add_section("Preparation")
+    editor.tab("Sections")
+    editor.page.locator(".ve-ce-surface-focused").wait_for(state="detached")
+    editor.page.evaluate("""() => {
+        const {setTimeout} = window;
+        window.setTimeout = (call, delay, ...more) => setTimeout(call, delay || 1500, ...more);
+        window.release = () => { window.setTimeout = setTimeout; };
+    }""")
+    editor.add_section("Safety", "It is mild.")
+    editor.page.evaluate("release()")
+    assert editor.save()["text"] == changed(STUB, WITH_SAFETY)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from stubwise.recommend.arrays import Array
-from stubwise.recommend.ranking.features import FeatureTable
+from stubwise.recommend.ranking.features import FeatureTable, Stack
 
 # One wiki's history is a few campaigns by a few editors, and the next will differ. So the ranker starts from what held
 # in many: a softmax regression on three wikis, by `scripts/fit_inbound_prior.py`.
@@ -37,8 +37,7 @@ WEIGHTS = {
 NEW_LINKS = 1.3  # that a page gets from the candidates, if it gets any
 
 
-def chances(features: FeatureTable) -> Array:
-    """The new links are shared out among the candidates, and each has the chance of getting at least one."""
-    merits = features.columns([*WEIGHTS]) @ np.array([*WEIGHTS.values()])
-    odds = np.exp(merits - merits.max(initial=0))
-    return 1 - np.exp(-NEW_LINKS * odds / odds.sum())
+def chances(stack: Stack, features: FeatureTable) -> Array:
+    """A query's new links are shared out among its candidates, and each has the chance of getting at least one."""
+    odds = np.exp(np.einsum("ij,j->i", features.columns([*WEIGHTS]), [*WEIGHTS.values()]))
+    return 1 - np.exp(-NEW_LINKS * odds / np.bincount(stack.owners, odds)[stack.owners])

@@ -105,9 +105,13 @@ class NeighbourVote:
         """For each of `columns`, the votes of all groups together."""
         return self._voters @ self._weights.sum(axis=1)
 
+    def table(self, ids: Array) -> Array:
+        """These columns by groups."""
+        return pick(self.totals, locate(self.columns, ids))
+
     def shares(self, ids: Array) -> dict[str, Array]:
         """Each group's vote for these columns."""
-        return dict(zip(self.groups, pick(self.totals, locate(self.columns, ids)).T, strict=True))
+        return dict(zip(self.groups, self.table(ids).T, strict=True))
 
     def shares_where(self, ids: Array, *marks: int) -> list[dict[str, Array]]:
         """The same for each mark, where only the matrix's entries count whose value has that bit."""

@@ -12,8 +12,8 @@ from stubwise.recommend.arrays import (
     Array,
     among,
     entries,
-    highest,
     row,
+    runs,
 )
 from stubwise.recommend.index import gists
 from stubwise.recommend.index.batch import Batch, per_batch, read_terms
@@ -108,18 +108,24 @@ class Query:
     @cached_property
     def similarities(self) -> Fields[Array]:
         """In each field, the cosine with every article of the sample."""
-        pairs = zip(self.wiki.indexes, self.vectors, strict=True)
-        return Fields(*(self.visible(index.similarities(vector)) for index, vector in pairs))
+        return Fields(*self._cosines)
+
+    @cached_property
+    def _cosines(self) -> Array:
+        cosines = np.zeros((len(self.vectors), len(self.wiki)), np.float32)
+        for index, vector, own in zip(self.wiki.indexes, self.vectors, cosines, strict=True):
+            self.visible(index.similarities(vector, own))
+        return cosines
 
     @cached_property
     def same_type(self) -> Array:
         """For every article, how far it is about the same type of thing: a river, a film."""
-        return blend(TYPE, self.similarities)
+        return np.array(TYPE, np.float32) @ self._cosines
 
     @cached_property
     def same_subject(self) -> Array:
         """For every article, how near its subject is."""
-        return blend(SUBJECT, self.similarities)
+        return np.array(SUBJECT, np.float32) @ self._cosines
 
     @cached_property
     def near(self) -> Rankings:
@@ -140,17 +146,17 @@ class Query:
         """How near the five nearest articles are in their text. It is low for a stranger to the wiki."""
         return self.near.text.mean(5)
 
-    def similarities_to(self, rows: Array) -> Fields[Array]:
-        """As `similarities`, for any rows of the whole wiki. MISSING gives 0."""
-        found = np.array([field.take(rows, mode="clip") for field in self.similarities])
-        found[:, (rows == MISSING) | (rows == self.whole_row)] = 0
-        if (outside := (rows >= len(self.wiki)) & (rows != self.whole_row)).any():
+    def similarities_to(self, rows: Array) -> Array:
+        """Fields by any rows of the whole wiki, as in `similarities`. MISSING gives 0."""
+        is_other = (rows != MISSING) & (rows != self.whole_row)
+        found = self._cosines.take(rows, axis=1, mode="clip") * is_other
+        if len(self.whole) > len(self.wiki) and (outside := is_other & (rows >= len(self.wiki))).any():
             found[:, outside] = gists.cosines(self.whole.gists, rows[outside], read_terms(self)[1])
-        return Fields(*found)
+        return found
 
     def nearness(self, rows: Array) -> Array:
         """As `same_subject`, for any rows of the whole wiki."""
-        return blend(SUBJECT, self.similarities_to(rows))
+        return np.array(SUBJECT, np.float32) @ self.similarities_to(rows)
 
     @cached_property
     def linkers(self) -> Array:
@@ -177,17 +183,16 @@ class Query:
         """For each page, the mean and the highest of each similarity among the sample's articles that link it."""
         owners, found = entries(self.wiki.backlinks, pages, BACKLINKS_READ)
         rows = self.wiki.backlinks.indices.take(found).astype(np.intp)
-        others = np.bincount(owners, rows != self.row, len(pages)) + 0.5
-        measures = {}
-        for name, similarity in similarities.items():
-            values = similarity.take(rows)
-            measures[f"linkers' mean {name}"] = np.bincount(owners, values, len(pages)) / others
-            measures[f"linkers' best {name}"] = highest(owners, values, len(pages))
-        return measures
-
-
-def blend(weights: Fields[float], similarities: Fields[Array]) -> Array:
-    return sum(weight * found for weight, found in zip(weights, similarities, strict=True))
+        values = np.array([rows != self.row, *(one.take(rows) for one in similarities.values())], np.float32)
+        starts, measures = runs(owners)[0], np.zeros((2, len(values), len(pages)), np.float32)
+        for measure, combine in zip(measures, (np.add, np.maximum), strict=True):
+            measure[:, owners[starts]] = combine.reduceat(values, starts, axis=1)
+        means, highest = measures[0, 1:] / (measures[0, 0] + 0.5), measures[1, 1:]
+        return {
+            f"linkers' {kind} {name}": own[index]
+            for index, name in enumerate(similarities)
+            for kind, own in (("mean", means), ("best", highest))
+        }
 
 
 per_query = per_batch

@@ -103,9 +103,9 @@ class TfidfIndex:
         columns = locate(self.keys, bag.keys)
         return SparseVector(columns[columns != MISSING], bag.weights[columns != MISSING])
 
-    def similarities(self, vector: SparseVector) -> Array:
-        """The cosine with every article."""
-        postings, cosines = self.postings, np.zeros(self.postings.shape[1], np.float32)
+    def similarities(self, vector: SparseVector, zeros: Array | None = None) -> Array:
+        """The cosine with every article. If `zeros` is given, they are written there."""
+        postings, cosines = self.postings, np.zeros(self.postings.shape[1], np.float32) if zeros is None else zeros
         starts, stops = postings.indptr[vector.keys], postings.indptr[vector.keys + 1]
         spans = [slice(0), *map(slice, starts.tolist(), stops.tolist(), strict=True)]  # long, so quicker than `entries`
         products = np.concatenate([postings.data[span] for span in spans]) * vector.weights.repeat(stops - starts)

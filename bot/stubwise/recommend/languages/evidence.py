@@ -5,8 +5,8 @@ from scipy.sparse import csr_array
 from stubwise.recommend.arrays import Array, row
 from stubwise.recommend.index.query import Query, per_query
 from stubwise.recommend.languages.table import Languages
-from stubwise.recommend.ranking.features import Features
-from stubwise.recommend.ranking.pipeline import Proposal
+from stubwise.recommend.ranking.features import Features, Stack, stacked
+from stubwise.recommend.ranking.pipeline import Generator, Proposal
 
 BELIEVED = 0.3  # the prior chance of what every version has: as much as for a page that the text plainly names
 
@@ -21,19 +21,21 @@ def headings_in_other_languages(query: Query) -> Proposal:
     return _proposal(query, query.tables[Languages].headings)
 
 
-def linked_elsewhere(query: Query, pages: Array) -> Features:
+@stacked
+def linked_elsewhere(stack: Stack) -> Features:
     """Whether the article links the page in other languages."""
-    return _features(links_in_other_languages(query), pages)
+    return _features(stack, links_in_other_languages)
 
 
-def headed_elsewhere(query: Query, ids: Array) -> Features:
+@stacked
+def headed_elsewhere(stack: Stack) -> Features:
     """Whether the article has such a section in other languages."""
-    return _features(headings_in_other_languages(query), ids)
+    return _features(stack, headings_in_other_languages)
 
 
-def raised(prior: Array, found: Proposal, ids: Array) -> Array:
+def raised(prior: Array, stack: Stack, found: Generator) -> Array:
     """A prior with this evidence added. Few training examples have other versions, so a ranker may not learn it."""
-    return prior + (1 - prior) * BELIEVED * found.support_for(ids)
+    return prior + (1 - prior) * BELIEVED * stack.look_up(found)
 
 
 def _proposal(query: Query, matrix: csr_array) -> Proposal:
@@ -41,7 +43,7 @@ def _proposal(query: Query, matrix: csr_array) -> Proposal:
     return Proposal(matrix.indices[span], matrix.data[span])
 
 
-def _features(found: Proposal, ids: Array) -> Features:
+def _features(stack: Stack, found: Generator) -> Features:
     """To be lacking there counts only where something is known."""
-    shares = found.support_for(ids)
-    return {"share": shares, "lacking": (shares == 0) * min(len(found.ids) / 10, 1)}
+    shares, known = stack.look_up(found), stack.spread(lambda query: min(len(found(query).ids) / 10, 1))
+    return {"share": shares, "lacking": (shares == 0) * known}

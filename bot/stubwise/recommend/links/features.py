@@ -1,6 +1,7 @@
 """What speaks for and against a candidate link."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -21,69 +22,89 @@ from stubwise.recommend.links.candidates import (
     title_stems,
     vote,
 )
-from stubwise.recommend.ranking.features import Features, Stack, logged, stacked
+from stubwise.recommend.ranking.features import Features, Stack, all_logged, logged, stacked
 from stubwise.recommend.ranking.pipeline import Proposal
 
 SMOOTHING = 0.5  # neighbours whose similarities add up to this are half believed
 
 
-def prior(query: Query, pages: Array) -> Array:
-    evidence = query.same_subject[vote(query).groups["subject"].rows].sum()
-    voted = np.mean([*vote(query).shares(pages).values()], axis=0)
-    here = 0.6 * voted * evidence / (evidence + SMOOTHING) + 0.3 * named_in_text(query).support_for(pages)
-    return raised(here, links_in_other_languages(query), pages)
+@stacked
+def prior(stack: Stack) -> Array:
+    evidence = stack.spread(lambda query: query.same_subject[vote(query).groups["subject"].rows].sum())
+    voted = sum((shares := stack.shares(vote)).values()) / len(shares)
+    here = 0.6 * voted * evidence / (evidence + SMOOTHING) + 0.3 * stack.look_up(named_in_text)
+    return raised(here, stack, links_in_other_languages)
 
 
-def votes(query: Query, pages: Array) -> Features:
+@stacked
+def votes(stack: Stack) -> Features:
     """The share of each group of neighbours that links the page."""
-    return {name: logged(shares) for name, shares in vote(query).shares(pages).items()}
+    return all_logged(stack.shares(vote))
 
 
-def placed_votes(query: Query, pages: Array) -> Features:
+@stacked
+def placed_votes(stack: Stack) -> Features:
     """The same for links in the lead alone, and in the body alone."""
-    places = zip(("lead", "body"), vote(query).shares_where(pages, IN_LEAD, IN_BODY), strict=True)
-    return {
-        f"{group} {place}": logged(shares[group]) for place, shares in places for group in ("subject", "type", "linked")
-    }
+
+    def shares(query: Query, pages: Array) -> Features:
+        places = zip(("lead", "body"), vote(query).shares_where(pages, IN_LEAD, IN_BODY), strict=True)
+        return {f"{group} {place}": own[group] for place, own in places for group in ("subject", "type", "linked")}
+
+    return all_logged(stack.features(shares))
 
 
-def named(query: Query, pages: Array) -> Features:
+@stacked
+def named(stack: Stack) -> Features:
     """Whether the query names the page, or others name the two together."""
     return {
-        "in text": logged(named_in_text(query).support_for(pages)),
-        "whole": logged(named_whole(query).support_for(pages)),
-        "in labels": np.log1p(20 * named_in_labels(query).support_for(pages)),
-        "beside": logged(linked_beside(query).support_for(pages)),
+        "in text": logged(stack.look_up(named_in_text)),
+        "whole": logged(stack.look_up(named_whole)),
+        "in labels": np.log1p(20 * stack.look_up(named_in_labels)),
+        "beside": logged(stack.look_up(linked_beside)),
     }
 
 
-def target(query: Query, pages: Array) -> Features:
+@stacked
+def target(stack: Stack) -> Features:
     """The page itself."""
-    rows = query.whole.rows[pages]
+    batch, articles = stack.batch, articles_of(stack)
     return {
-        "inlinks": np.log1p(query.observed(query.inlinks(pages))),
-        "harvested": rows != MISSING,
-        "size": np.log1p(pick(query.whole.sizes, rows)),
-        "list": query.wiki.pages.lists[pages],
-        "links here": query.is_linked_from(rows),
+        "inlinks": np.log1p(batch.observed(batch.inlinks(stack.owners, stack.ids))),
+        "harvested": articles.ids != MISSING,
+        "size": np.log1p(pick(batch.wiki.whole.sizes, articles.ids)),
+        "list": batch.wiki.pages.lists[stack.ids],
+        "links here": articles.values(Query.is_linked_from),
     }
 
 
-def similarity(query: Query, pages: Array) -> Features:
+@stacked
+def similarity(stack: Stack) -> Features:
     """How like the query the page's own article is."""
-    fields = query.similarities_to(query.whole.rows[pages])._asdict()
-    fields["names this"] = pick(naming(query), query.wiki.rows[pages])
-    return {name: logged(values) for name, values in fields.items()}
+    names_this = stack.values(lambda query, pages: pick(naming(query), query.wiki.rows[pages]))
+    return all_logged(articles_of(stack).similarities()._asdict() | {"names this": names_this})
 
 
-def linkers(query: Query, pages: Array) -> Features:
+@stacked
+def linkers(stack: Stack) -> Features:
     """How like the query the articles are that link the page."""
-    fit = query.backlink_similarity(
-        pages, subject=query.same_subject, type=query.same_type, links=query.similarities.links, naming=naming(query)
-    )
-    # A village in Iran lies among other stubs, and only articles far behind those link the US Census Bureau.
-    fit["against nearest"] = fit["linkers' best subject"] / (query.near.subject.mean(3) + 0.01)
-    return {name: logged(values) for name, values in fit.items()}
+
+    def measures(query: Query, pages: Array) -> Features:
+        fit = query.backlink_similarity(
+            pages,
+            subject=query.same_subject,
+            type=query.same_type,
+            links=query.similarities.links,
+            naming=naming(query),
+        )
+        # A village in Iran lies among other stubs, and only articles far behind those link the US Census Bureau.
+        return fit | {"against nearest": fit["linkers' best subject"] / (query.near.subject.mean(3) + 0.01)}
+
+    return all_logged(stack.features(measures))
+
+
+def articles_of(pages: Stack) -> Stack:
+    """The same candidates, by their rows in the whole wiki."""
+    return replace(pages, ids=pages.batch.wiki.whole.rows[pages.ids])
 
 
 @stacked

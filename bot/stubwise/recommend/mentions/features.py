@@ -18,19 +18,22 @@ from stubwise.recommend.anchors.matches import matches, own_matches
 from stubwise.recommend.anchors.prose import prose
 from stubwise.recommend.anchors.search import enclosing
 from stubwise.recommend.anchors.spans import best_overlapping, overlapping, spans
-from stubwise.recommend.arrays import Array, among, distinct, highest, numbered
+from stubwise.recommend.arrays import Array, distinct, highest, numbered
 from stubwise.recommend.index.graph import IN_LEAD
 from stubwise.recommend.index.neighbours import NeighbourVote, nearest
 from stubwise.recommend.index.query import Query, per_query
+from stubwise.recommend.links.features import articles_of
 from stubwise.recommend.mentions.filters import phrase_keys
-from stubwise.recommend.ranking.features import FeatureGroup, Features, Stack, logged, stacked
+from stubwise.recommend.ranking.features import FeatureGroup, Features, Stack, all_logged, logged, stacked
+from stubwise.recommend.text.fields import SUBJECT, blend
 from stubwise.recommend.text.tokens import SIGN, first_sentence
 
 LINKS_OF_A_NEIGHBOUR = 120  # its first ones; they are the ones about its subject
 
 
-def prior(query: Query, ids: Array) -> Array:
-    return matches(query.batch).prior[ids]
+@stacked
+def prior(stack: Stack) -> Array:
+    return matches(stack.batch).prior[stack.ids]
 
 
 def of_target(group: FeatureGroup) -> FeatureGroup:
@@ -159,7 +162,7 @@ def rivals(stack: Stack) -> Features:
         "overlapping": logged(best_overlapping(batch)[ids]),
         "same page": logged(highest(by_page, found.prior, len(found))[by_page[ids]]),
     }
-    shares = stack.features(of_target(lambda query, pages: _vote(query).shares(pages)))
+    shares = replace(stack, ids=found.pages[ids]).shares(_vote)
     for name in ("subject", "company"):
         support = np.zeros(len(found))
         support[ids] = (shares[name] + 0.003) * found.commonness[ids]
@@ -167,21 +170,22 @@ def rivals(stack: Stack) -> Features:
     return features
 
 
-def votes(query: Query, pages: Array) -> Features:
+@stacked
+def votes(stack: Stack) -> Features:
     """Whether similar articles link the page: this is what tells the planet from the element."""
-    vote = _vote(query)
-    [in_lead] = vote.shares_where(pages, IN_LEAD)
-    shares = vote.shares(pages) | {f"{name} lead": values for name, values in in_lead.items()}
-    return {name: logged(values) for name, values in shares.items()}
+    in_lead = stack.features(lambda query, pages: _vote(query).shares_where(pages, IN_LEAD)[0])
+    return all_logged(stack.shares(_vote) | {f"{name} lead": values for name, values in in_lead.items()})
 
 
-def topic(query: Query, pages: Array) -> Features:
+@stacked
+def topic(stack: Stack) -> Features:
     """How near the page, and the articles that link it, are to the query's subject."""
-    fit = query.backlink_similarity(pages, similarity=query.same_subject + _company(query) / 2)
-    return {name: logged(values) for name, values in fit.items()} | {
-        "similarity": logged(query.nearness(query.whole.rows[pages])),
-        "in infobox": among(pages, query.linked),
-    }
+
+    def linkers(query: Query, pages: Array) -> Features:
+        return query.backlink_similarity(pages, similarity=query.same_subject + _company(query) / 2)
+
+    near = {"similarity": blend(SUBJECT, articles_of(stack).similarities())}
+    return {**all_logged({**stack.features(linkers), **near}), "in infobox": stack.among(lambda query: query.linked)}
 
 
 def _places(stack: Stack) -> tuple[Array, Array, Array, Array]:

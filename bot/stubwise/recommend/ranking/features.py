@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stubwise.recommend.arrays import Array
+from stubwise.recommend.arrays import Array, end_to_end, locate, pick
 from stubwise.recommend.index.batch import Batch
+from stubwise.recommend.index.neighbours import NeighbourVote
 from stubwise.recommend.index.query import Query
+from stubwise.recommend.text.fields import Fields
 
 type Features = Mapping[str, Array | float]
 """By name, a value for each candidate. One number describes the query, and holds for all."""
@@ -57,28 +59,59 @@ class Stack:
         """The candidates' values, for each query."""
         return [values[start:stop] for start, stop in pairwise([0, *accumulate(self.counts)])]
 
+    def values(self, compute: Callable[[Query, Array], Array]) -> Array:
+        """What a function of a query and its candidates gives, end to end."""
+        if isinstance(compute, stacked):
+            return compute.compute(self)
+        return np.concatenate([*map(compute, self.queries, self.split(self.ids), strict=True)])
+
     def features(self, group: FeatureGroup) -> Features:
+        """The same for a feature group."""
         if isinstance(group, stacked):
             return group.compute(self)
         found = [*map(group, self.queries, self.split(self.ids), strict=True)]
-        return {
-            name: np.concatenate([*map(_for_each, (own[name] for own in found), self.counts, strict=True)])
-            for name in found[0]
-        }
+        return {name: self._end_to_end([own[name] for own in found]) for name in found[0]}
+
+    def _end_to_end(self, parts: list[Array | float]) -> Array:
+        if not any(isinstance(part, np.ndarray) for part in parts):
+            return np.repeat(parts, self.counts)
+        pairs = zip(parts, self.counts, strict=True)
+        return np.concatenate([part if isinstance(part, np.ndarray) else np.full(count, part) for part, count in pairs])
+
+    def among(self, ids_of: Callable[[Query], Array]) -> Array:
+        """Whether each candidate is among its query's ids."""
+        return self.look_up(lambda query: (ids := ids_of(query), np.ones(len(ids), bool)))
+
+    def look_up(self, table_of: Callable[[Query], tuple[Array, Array]]) -> Array:
+        """Each candidate's value, or 0. A query's table is sorted ids and their values, as a `Proposal` may be."""
+        ids, values = zip(*map(table_of, self.queries), strict=True)
+        (holders, known), askers = end_to_end(ids), np.arange(len(ids)).repeat(self.counts)
+        return pick(np.concatenate(values), locate(holders << 32 | known, askers << 32 | self.ids))
+
+    def shares(self, vote_of: Callable[[Query], NeighbourVote]) -> dict[str, Array]:
+        """For each group of neighbours, its vote for each candidate."""
+        if vote_of not in self._shares:
+            table = self.values(lambda query, ids: vote_of(query).table(ids))
+            self._shares[vote_of] = dict(zip(vote_of(self.queries[0]).groups, table.T.copy(), strict=True))
+        return self._shares[vote_of]
+
+    def similarities(self) -> Fields[Array]:
+        """Where the ids are rows of the whole wiki: how like its query each article is."""
+        return Fields(*self.values(lambda query, rows: query.similarities_to(rows).T).T)
+
+    @cached_property
+    def _shares(self) -> dict[Callable, dict[str, Array]]:
+        return {}
 
 
 class stacked[T]:
-    """Marks a feature group that takes a whole stack, and so is quicker. It can still be asked about one query."""
+    """Marks a feature group or prior that takes a whole stack, which is quicker. One query may still be put to it."""
 
     def __init__(self, compute: Callable[[Stack], T]) -> None:
         self.compute, self.__name__, self.__doc__ = compute, compute.__name__, compute.__doc__
 
     def __call__(self, query: Query, ids: Array) -> T:
         return self.compute(Stack([query], [len(ids)], ids))
-
-
-def _for_each(value: Array | float, count: int) -> Array:
-    return value if isinstance(value, np.ndarray) else np.full(count, value)
 
 
 @dataclass(frozen=True)
@@ -124,20 +157,23 @@ def logged(shares: Array) -> Array:
     return np.log(shares + 0.003)
 
 
+def all_logged(features: Features) -> Features:
+    return {name: logged(shares) for name, shares in features.items()}
+
+
 def log_odds(chances: Array) -> Array:
     bounded = np.minimum(np.maximum(chances, 0.002), 0.9)
     return np.log(bounded / (1 - bounded))
 
 
-def article(query: Query, ids: Array) -> Features:
+@stacked
+def article(stack: Stack) -> Features:
     """How far along the article is. Any kind of suggestion can use this group."""
-    return {
-        "real": query.is_real,
-        "prose": np.log1p(len(query.article.prose)),
-        "markup": np.log1p(query.article.size),
-        "templates": np.log1p(len(query.article.templates)),
-        "links": np.log1p(len(query.linked)),
-        "headings": np.log1p(len(query.article.headings)),
-        "known headings": np.log1p(len(query.headings)),
-        "linkers": np.log1p(len(query.linkers)),
-    }
+
+    def counts(query: Query) -> tuple[int, ...]:
+        own, known = query.article, (query.linked, query.article.headings, query.headings, query.linkers)
+        return len(own.prose), own.size, len(own.templates), *map(len, known)
+
+    names = "prose", "markup", "templates", "links", "headings", "known headings", "linkers"
+    logs = stack.spread(lambda query: np.log1p(counts(query))).T
+    return {"real": stack.spread(lambda query: query.is_real)} | dict(zip(names, logs, strict=True))

@@ -49,10 +49,11 @@ class FeaturePrior:
     """A prior that is made of the pipeline's own features, which are then worked out once for both."""
 
     groups: tuple[FeatureGroup, ...]
-    chances: Callable[[FeatureTable], Array]
+    chances: Callable[[Stack, FeatureTable], Array]
 
     def __call__(self, query: Query, ids: Array) -> Array:
-        return self.chances(FeatureTable.of(self.groups, Stack.of([Candidates(query, ids)]), {}))
+        stack = Stack.of([Candidates(query, ids)])
+        return self.chances(stack, FeatureTable.of(self.groups, stack, {}))
 
 
 @dataclass(frozen=True)
@@ -107,10 +108,7 @@ class Pipeline:
         return table
 
     def priors(self, stack: Stack, features: FeatureTable) -> Array:
-        if isinstance(self.prior, FeaturePrior):
-            tables = (FeatureTable(features.names, own) for own in stack.split(features.values))
-            return np.concatenate([*map(self.prior.chances, tables)])
-        return np.concatenate([*map(self.prior, stack.queries, stack.split(stack.ids), strict=True)])
+        return self.prior.chances(stack, features) if isinstance(self.prior, FeaturePrior) else stack.values(self.prior)
 
     def _pooled(self, proposals: Sequence[Proposal]) -> Array:
         proposed = joined([one.ids for one in proposals], int)

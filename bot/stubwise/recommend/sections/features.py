@@ -5,7 +5,7 @@ import numpy as np
 from stubwise.recommend.arrays import MISSING, Array, entries, from_rows, lengths
 from stubwise.recommend.index.query import Query
 from stubwise.recommend.languages.evidence import headings_in_other_languages, raised
-from stubwise.recommend.ranking.features import Features, logged
+from stubwise.recommend.ranking.features import Features, Stack, all_logged, logged, stacked
 from stubwise.recommend.sections.candidates import stored_headings, usage, vote
 from stubwise.recommend.sections.exemplars import Exemplars, exemplar_similarity, title_similarity
 from stubwise.recommend.sections.regression import predictions
@@ -16,22 +16,25 @@ REGRESSION = 0.4  # its share in the prior, beside the votes
 HOLDERS_READ = 300
 
 
-def prior(query: Query, ids: Array) -> Array:
-    voted = _smoothed_vote(query, ids)
-    here = voted if query.is_bare else voted + REGRESSION * (_predicted(query, ids, voted) - voted)
-    return raised(here, headings_in_other_languages(query), ids)
+@stacked
+def prior(stack: Stack) -> Array:
+    voted, trust = _smoothed_vote(stack), stack.spread(lambda query: 0 if query.is_bare else REGRESSION)
+    return raised(voted + trust * (_predicted(stack, voted) - voted), stack, headings_in_other_languages)
 
 
-def votes(query: Query, ids: Array) -> Features:
+@stacked
+def votes(stack: Stack) -> Features:
     """The share of each group of neighbours that has the heading, or a synonym."""
-    synonyms = query.tables[Synonyms].same
-    owners, found = entries(synonyms, ids)
-    for_synonyms = np.bincount(owners, vote(query).shares(synonyms.indices[found])["wide"], len(ids))
-    return {name: logged(shares) for name, shares in (vote(query).shares(ids) | {"synonyms": for_synonyms}).items()}
+    synonyms = stack.batch.tables[Synonyms].same
+    owners, found = entries(synonyms, stack.ids)
+    counts = [int(own.sum()) for own in stack.split(lengths(synonyms, stack.ids))]
+    wide = Stack(stack.queries, counts, synonyms.indices[found]).shares(vote)["wide"]
+    return all_logged(stack.shares(vote) | {"synonyms": np.bincount(owners, wide, len(stack.ids))})
 
 
-def regression(query: Query, ids: Array) -> Features:
-    return {"prediction": logged(_predicted(query, ids, _smoothed_vote(query, ids)))}
+@stacked
+def regression(stack: Stack) -> Features:
+    return {"prediction": logged(_predicted(stack, _smoothed_vote(stack)))}
 
 
 def holders(query: Query, ids: Array) -> Features:
@@ -83,15 +86,16 @@ def neighbourhood(query: Query, ids: Array) -> Features:
     }
 
 
-def _smoothed_vote(query: Query, ids: Array) -> Array:
-    shares = vote(query).shares(ids)
-    evidence = exemplar_similarity(query)[vote(query).groups["near"].rows].sum()
-    overall = usage(query)[ids] / (query.tables[Exemplars].by_row.sum() + 2)
+def _smoothed_vote(stack: Stack) -> Array:
+    shares = stack.shares(vote)
+    evidence = stack.spread(lambda query: exemplar_similarity(query)[vote(query).groups["near"].rows].sum())
+    overall = stack.values(lambda query, ids: usage(query)[ids]) / (stack.batch.tables[Exemplars].by_row.sum() + 2)
     voted = (shares["near"] + shares["wide"] + shares["alike"]) / 3
     return (evidence * voted + SMOOTHING * overall) / (evidence + SMOOTHING)
 
 
-def _predicted(query: Query, ids: Array, otherwise: Array) -> Array:
+def _predicted(stack: Stack, otherwise: Array) -> Array:
     """The regression knows only the common headings."""
-    predicted = predictions(query)
-    return np.where(ids < len(predicted), np.append(predicted, np.float32(0)).take(ids, mode="clip"), otherwise)
+    known = stack.ids < len(predictions(stack.queries[0]))
+    predicted = stack.look_up(lambda query: (np.arange(len(found := predictions(query))), found))
+    return np.where(known, predicted, otherwise)

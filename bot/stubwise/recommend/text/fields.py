@@ -37,6 +37,10 @@ type Terms = tuple[Array, Array]
 """For each term of several articles, the article's position among them and the term's key."""
 
 
+def blend(weights: Fields[float], similarities: Fields[Array]) -> Array:
+    return sum(weight * found for weight, found in zip(weights, similarities, strict=True))
+
+
 def terms(articles: Sequence[Article], linked: Terms, language: str) -> Fields[Terms]:
     """Each field's terms, repeated as often as they count. `linked` holds the ids of the pages linked."""
     texts = [[article.prose[:LONGEST_TEXT] for article in articles], [article.title for article in articles]]

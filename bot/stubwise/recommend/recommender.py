@@ -20,10 +20,11 @@ from stubwise.recommend.languages.explain import fuller_versions
 from stubwise.recommend.methods import METHODS
 from stubwise.recommend.methods.base import Context, Method, Search, build
 from stubwise.recommend.model import Model
-from stubwise.recommend.ranking.features import Candidates, FeatureTable, Stack
+from stubwise.recommend.ranking.features import FeatureTable
 from stubwise.recommend.ranking.pipeline import Pipeline, passing, passing_each
 from stubwise.recommend.ranking.ranker import Ranker
 from stubwise.recommend.ranking.scored import Ranked, Scored
+from stubwise.recommend.ranking.stack import Candidates, Stack
 from stubwise.recommend.ranking.truth import CHECKED, check
 from stubwise.recommend.storage import OutdatedModel, open_current
 from stubwise.recommend.suggestions import DEFAULT_METHOD, Effect, Kind, Options, Suggestions

@@ -10,9 +10,10 @@ from stubwise.recommend.citations.sites import Sites
 from stubwise.recommend.index.hallmarks import stated_terms
 from stubwise.recommend.index.neighbours import NeighbourVote
 from stubwise.recommend.index.query import Query, per_query
-from stubwise.recommend.ranking.features import Features, Stack, logged, stacked
+from stubwise.recommend.ranking.features import logged
 from stubwise.recommend.ranking.pipeline import Pipeline, Proposal
 from stubwise.recommend.ranking.scored import Scored
+from stubwise.recommend.ranking.stack import Features, Stack, stacked
 from stubwise.recommend.suggestions import IN_OUTLINE, Kind, Suggestions
 from stubwise.recommend.text.tokens import stems_by_string
 

@@ -13,7 +13,8 @@ from stubwise.recommend.inbound.candidates import linked_rows, main_articles, na
 from stubwise.recommend.index.query import Query
 from stubwise.recommend.links.candidates import title_stems
 from stubwise.recommend.links.features import shared_with
-from stubwise.recommend.ranking.features import Features, Stack, logged, stacked
+from stubwise.recommend.ranking.features import logged
+from stubwise.recommend.ranking.stack import Features, Stack, stacked
 from stubwise.recommend.text.fields import SUBJECT, blend
 
 SENTENCE = 100  # characters of prose

@@ -3,7 +3,8 @@
 import numpy as np
 
 from stubwise.recommend.arrays import Array
-from stubwise.recommend.ranking.features import FeatureTable, Stack
+from stubwise.recommend.ranking.features import FeatureTable
+from stubwise.recommend.ranking.stack import Stack
 
 # One wiki's history is a few campaigns by a few editors, and the next will differ. So the ranker starts from what held
 # in many: a softmax regression on three wikis, by `scripts/fit_inbound_prior.py`.

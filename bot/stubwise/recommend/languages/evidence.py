@@ -5,8 +5,8 @@ from scipy.sparse import csr_array
 from stubwise.recommend.arrays import Array, row
 from stubwise.recommend.index.query import Query, per_query
 from stubwise.recommend.languages.table import Languages
-from stubwise.recommend.ranking.features import Features, Stack, stacked
 from stubwise.recommend.ranking.pipeline import Generator, Proposal
+from stubwise.recommend.ranking.stack import Features, Stack, stacked
 
 BELIEVED = 0.3  # the prior chance of what every version has: as much as for a page that the text plainly names
 

@@ -22,8 +22,9 @@ from stubwise.recommend.links.candidates import (
     title_stems,
     vote,
 )
-from stubwise.recommend.ranking.features import Features, Stack, all_logged, logged, stacked
+from stubwise.recommend.ranking.features import all_logged, logged
 from stubwise.recommend.ranking.pipeline import Proposal
+from stubwise.recommend.ranking.stack import Features, Stack, stacked
 
 SMOOTHING = 0.5  # neighbours whose similarities add up to this are half believed
 

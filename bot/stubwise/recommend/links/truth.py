@@ -14,7 +14,7 @@ from stubwise.recommend.index.hallmarks import Hallmarks, Signatures, stated_ter
 from stubwise.recommend.index.query import BACKLINKS_READ
 from stubwise.recommend.index.tables import Learner
 from stubwise.recommend.index.wiki import WikiIndex
-from stubwise.recommend.ranking.features import Features, Stack, stacked
+from stubwise.recommend.ranking.stack import Features, Stack, stacked
 from stubwise.recommend.text.fields import LONGEST_TEXT, YEAR, years
 from stubwise.recommend.text.tokens import Joined, Sets
 

@@ -24,7 +24,8 @@ from stubwise.recommend.index.neighbours import NeighbourVote, nearest
 from stubwise.recommend.index.query import Query, per_query
 from stubwise.recommend.links.features import articles_of
 from stubwise.recommend.mentions.filters import phrase_keys
-from stubwise.recommend.ranking.features import FeatureGroup, Features, Stack, all_logged, logged, stacked
+from stubwise.recommend.ranking.features import all_logged, logged
+from stubwise.recommend.ranking.stack import FeatureGroup, Features, Stack, stacked
 from stubwise.recommend.text.fields import SUBJECT, blend
 from stubwise.recommend.text.tokens import SIGN, first_sentence
 

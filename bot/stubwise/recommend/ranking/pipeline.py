@@ -17,9 +17,10 @@ from stubwise.recommend.arrays import Array, among, best, distinct, joined, loca
 from stubwise.recommend.index.query import Query
 from stubwise.recommend.index.tables import Learner, Table, Tables
 from stubwise.recommend.ranking.examples import Example, ExampleType, OwnExamples
-from stubwise.recommend.ranking.features import PRIOR, Candidates, FeatureGroup, FeatureTable, Stack, log_odds
+from stubwise.recommend.ranking.features import PRIOR, FeatureTable, log_odds
 from stubwise.recommend.ranking.ranker import Boosting
 from stubwise.recommend.ranking.scored import Scored
+from stubwise.recommend.ranking.stack import Candidates, FeatureGroup, Stack
 from stubwise.recommend.suggestions import Kind, Suggestions
 
 

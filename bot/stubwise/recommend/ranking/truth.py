@@ -15,9 +15,10 @@ import msgspec
 import numpy as np
 
 from stubwise.recommend.arrays import Array, logistic
-from stubwise.recommend.ranking.features import Candidates, FeatureTable, Stack, log_odds
+from stubwise.recommend.ranking.features import FeatureTable, log_odds
 from stubwise.recommend.ranking.pipeline import Pipeline
 from stubwise.recommend.ranking.scored import Ranked, Scored
+from stubwise.recommend.ranking.stack import Candidates, Stack
 from stubwise.recommend.ranking.trees import BoostedTrees, Tree
 
 CHECKED = 40  # of the best candidates; the others are not shown

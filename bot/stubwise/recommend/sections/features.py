@@ -5,7 +5,8 @@ import numpy as np
 from stubwise.recommend.arrays import MISSING, Array, entries, from_rows, lengths
 from stubwise.recommend.index.query import Query
 from stubwise.recommend.languages.evidence import headings_in_other_languages, raised
-from stubwise.recommend.ranking.features import Features, Stack, all_logged, logged, stacked
+from stubwise.recommend.ranking.features import all_logged, logged
+from stubwise.recommend.ranking.stack import Features, Stack, stacked
 from stubwise.recommend.sections.candidates import stored_headings, usage, vote
 from stubwise.recommend.sections.exemplars import Exemplars, exemplar_similarity, title_similarity
 from stubwise.recommend.sections.regression import predictions

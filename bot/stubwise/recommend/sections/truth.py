@@ -15,7 +15,7 @@ from stubwise.recommend.index.neighbours import NeighbourVote
 from stubwise.recommend.index.query import Query
 from stubwise.recommend.index.tables import Learner
 from stubwise.recommend.index.wiki import WikiIndex
-from stubwise.recommend.ranking.features import Features, Stack, stacked
+from stubwise.recommend.ranking.stack import Features, Stack, stacked
 from stubwise.recommend.sections.contents import SectionContents
 from stubwise.recommend.sections.synonyms import Synonyms
 

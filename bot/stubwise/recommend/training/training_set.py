@@ -16,9 +16,9 @@ from stubwise.recommend.index.tables import Learner, Tables
 from stubwise.recommend.index.wiki import WikiIndex
 from stubwise.recommend.kinds import TRAINED, feature_names
 from stubwise.recommend.ranking.examples import Example, ExampleType, OwnExamples
-from stubwise.recommend.ranking.features import Stack
 from stubwise.recommend.ranking.pipeline import Pipeline, Training
 from stubwise.recommend.ranking.ranker import FOLDS, TrainingSet
+from stubwise.recommend.ranking.stack import Stack
 from stubwise.recommend.training.examples import Examples
 from stubwise.recommend.training.leave_one_out import TrainingQuery
 from stubwise.recommend.training.plan import Task, plan_examples

@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from stubwise.recommend.arrays import MISSING, KeyTable, best
+from stubwise.recommend.arrays import MISSING, KeyTable, best, by_run, end_to_end
 from stubwise.recommend.text.tokens import Tokens, keys_of
 
 quick = settings(max_examples=60, derandomize=True, deadline=None, database=None)
@@ -17,6 +17,14 @@ def test_best_is_the_head_of_a_stable_sort_of_the_positive_scores(size, count, l
     scores = np.random.default_rng(seed).integers(-levels, levels + 1, size).astype(np.float32)
     expected = [index for index in np.argsort(-scores, kind="stable") if scores[index] > 0][:count]
     assert best(scores, count).tolist() == expected
+
+
+@quick
+@given(st.lists(st.lists(st.integers(0, 9), max_size=4), min_size=1, max_size=6))
+def test_each_owner_gets_its_own_values_combined_and_one_with_none_gets_zero(parts):
+    owners, values = end_to_end([np.array(part, int) for part in parts])
+    found = by_run(np.maximum, owners, np.array([values, 2 * values]), len(parts))
+    assert found.tolist() == [[factor * max(part, default=0) for part in parts] for factor in (1, 2)]
 
 
 @quick

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 type Array = np.ndarray
 MISSING = -1
 SHORT_BITS = 30
-_STRIDE = 16
+_GROUP = 16
 _MIXER = np.uint64(0xD6E8FEB86659FD93)
 
 
@@ -91,13 +91,13 @@ def row(matrix: csr_array, index: int) -> slice:
 
 def best(scores: Array, count: int) -> Array:
     """The positions of the highest positive scores, best first."""
-    bar = 0
-    if len(scores) > _STRIDE * count * 2:  # the best of a sample are a bar that the best of all must reach
-        bar = np.sort(scores[::_STRIDE])[-count]
+    bar, groups = 0, len(scores) // _GROUP
+    if groups > 2 * count:  # the best of all must reach the best of the groups' leaders, and few others do
+        bar = np.sort(np.maximum.reduce(scores[: groups * _GROUP].reshape(_GROUP, groups)))[-count]
     found = (scores >= bar if bar > 0 else scores > 0).nonzero()[0]
-    if len(found) > 4 * count:
-        found = found[scores[found] >= np.partition(scores[found], -count)[-count]]
-    return found[(-scores[found]).argsort(kind="stable")[:count]]
+    if len(found) > 2 * count:
+        found = found[(own := scores.take(found)) >= np.partition(own, -count)[-count]]
+    return found[(-scores.take(found)).argsort(kind="stable")[:count]]
 
 
 def highest(owners: Array, values: Array, count: int) -> Array:
@@ -110,6 +110,13 @@ def highest(owners: Array, values: Array, count: int) -> Array:
 def means(owners: Array, values: Array, count: int) -> Array:
     """For each of so many owners, the mean of its values, or 0."""
     return np.bincount(owners, values, count) / np.maximum(np.bincount(owners, minlength=count), 1)
+
+
+def by_run(combine: np.ufunc, owners: Array, table: Array, count: int) -> Array:
+    """A column for each of so many owners: its columns of the table combined, or 0. The owners must be sorted."""
+    starts, found = runs(owners)[0], np.zeros((len(table), count), table.dtype)
+    found[:, owners[starts]] = combine.reduceat(table, starts, axis=1)
+    return found
 
 
 def joined(parts: Sequence[Array], dtype: type) -> Array:

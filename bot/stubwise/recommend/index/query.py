@@ -7,14 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from stubwise.recommend.arrays import (
-    MISSING,
-    Array,
-    among,
-    entries,
-    row,
-    runs,
-)
+from stubwise.recommend.arrays import MISSING, Array, among, by_run, entries, row
 from stubwise.recommend.index import gists
 from stubwise.recommend.index.batch import Batch, per_batch, read_terms
 from stubwise.recommend.index.neighbours import Ranking, Rankings
@@ -184,10 +177,8 @@ class Query:
         owners, found = entries(self.wiki.backlinks, pages, BACKLINKS_READ)
         rows = self.wiki.backlinks.indices.take(found).astype(np.intp)
         values = np.array([rows != self.row, *(one.take(rows) for one in similarities.values())], np.float32)
-        starts, measures = runs(owners)[0], np.zeros((2, len(values), len(pages)), np.float32)
-        for measure, combine in zip(measures, (np.add, np.maximum), strict=True):
-            measure[:, owners[starts]] = combine.reduceat(values, starts, axis=1)
-        means, highest = measures[0, 1:] / (measures[0, 0] + 0.5), measures[1, 1:]
+        sums, highest = by_run(np.add, owners, values, len(pages)), by_run(np.maximum, owners, values[1:], len(pages))
+        means = sums[1:] / (sums[0] + 0.5)
         return {
             f"linkers' {kind} {name}": own[index]
             for index, name in enumerate(similarities)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from stubwise.recommend.arrays import Array, entries, highest, row, strongest
+from stubwise.recommend.arrays import Array, by_run, entries, highest, row, strongest
 from stubwise.recommend.index.hallmarks import Hallmarks, Signatures, stated_terms
 from stubwise.recommend.index.neighbours import NeighbourVote
 from stubwise.recommend.index.query import Query
@@ -57,7 +57,8 @@ def compatibility(query: Query, ids: Array) -> Features:
     profiles = query.tables[HeadingProfiles]
     owners, found = entries(profiles.holders, ids)
     rows = profiles.holders.indices.take(found).astype(np.intp)
-    nearest = np.array([highest(owners, getattr(query.similarities, name).take(rows), len(ids)) for name in COMPARED])
+    cosines = [getattr(query.similarities, name).take(rows) for name in COMPARED]
+    nearest = by_run(np.maximum, owners, np.array(cosines), len(ids))
     ratios = (nearest + SLACK) / (profiles.usual[:, ids] + SLACK)
     either = np.log(np.minimum(ratios[:2].max(axis=0), 1))  # one is enough, since many stubs have no infobox
     return dict(zip(COMPARED, np.log(ratios), strict=True)) | {"either": either, "nearest": nearest.max(axis=0)}

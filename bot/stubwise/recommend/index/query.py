@@ -15,7 +15,7 @@ from stubwise.recommend.index.tables import Tables
 from stubwise.recommend.index.texts import Texts
 from stubwise.recommend.index.tfidf import SparseVector
 from stubwise.recommend.index.wiki import WikiIndex, linked_pages
-from stubwise.recommend.text.fields import SUBJECT, TYPE, Fields
+from stubwise.recommend.text.fields import SUBJECT, TYPE, Fields, blend
 from stubwise.wikitext.article import Article
 from stubwise.wikitext.script import latin_length
 
@@ -113,12 +113,12 @@ class Query:
     @cached_property
     def same_type(self) -> Array:
         """For every article, how far it is about the same type of thing: a river, a film."""
-        return np.array(TYPE, np.float32) @ self._cosines
+        return blend(TYPE, self._cosines)
 
     @cached_property
     def same_subject(self) -> Array:
         """For every article, how near its subject is."""
-        return np.array(SUBJECT, np.float32) @ self._cosines
+        return blend(SUBJECT, self._cosines)
 
     @cached_property
     def near(self) -> Rankings:
@@ -149,7 +149,7 @@ class Query:
 
     def nearness(self, rows: Array) -> Array:
         """As `same_subject`, for any rows of the whole wiki."""
-        return np.array(SUBJECT, np.float32) @ self.similarities_to(rows)
+        return blend(SUBJECT, self.similarities_to(rows))
 
     @cached_property
     def linkers(self) -> Array:

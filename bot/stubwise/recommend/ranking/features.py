@@ -8,7 +8,7 @@ import numpy as np
 
 from stubwise.recommend.arrays import Array
 from stubwise.recommend.index.query import Query
-from stubwise.recommend.ranking.stack import FeatureGroup, Features, Stack, stacked
+from stubwise.recommend.ranking.stack import FeatureGroup, Features, Stack
 
 PRIOR = "prior: log odds"
 
@@ -65,14 +65,15 @@ def log_odds(chances: Array) -> Array:
     return np.log(bounded / (1 - bounded))
 
 
-@stacked
-def article(stack: Stack) -> Features:
+def article(query: Query, ids: Array) -> Features:
     """How far along the article is. Any kind of suggestion can use this group."""
-
-    def counts(query: Query) -> tuple[int, ...]:
-        own, known = query.article, (query.linked, query.article.headings, query.headings, query.linkers)
-        return len(own.prose), own.size, len(own.templates), *map(len, known)
-
-    names = "prose", "markup", "templates", "links", "headings", "known headings", "linkers"
-    logs = stack.spread(lambda query: np.log1p(counts(query))).T
-    return {"real": stack.spread(lambda query: query.is_real)} | dict(zip(names, logs, strict=True))
+    return {
+        "real": query.is_real,
+        "prose": np.log1p(len(query.article.prose)),
+        "markup": np.log1p(query.article.size),
+        "templates": np.log1p(len(query.article.templates)),
+        "links": np.log1p(len(query.linked)),
+        "headings": np.log1p(len(query.article.headings)),
+        "known headings": np.log1p(len(query.headings)),
+        "linkers": np.log1p(len(query.linkers)),
+    }

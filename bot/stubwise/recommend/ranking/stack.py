@@ -13,6 +13,7 @@ from stubwise.recommend.index.batch import Batch
 from stubwise.recommend.index.neighbours import NeighbourVote
 from stubwise.recommend.index.query import Query
 from stubwise.recommend.text.fields import Fields
+from stubwise.recommend.text.tokens import Sets
 
 type Features = Mapping[str, Array | float]
 """By name, a value for each candidate. One number describes the query, and holds for all."""
@@ -78,13 +79,13 @@ class Stack:
 
     def among(self, ids_of: Callable[[Query], Array]) -> Array:
         """Whether each candidate is among its query's ids."""
-        return self.look_up(lambda query: (ids := ids_of(query), np.ones(len(ids), bool)))
+        return Sets.of_each([*map(ids_of, self.queries)]).have(self._askers, self.ids)
 
     def look_up(self, table_of: Callable[[Query], tuple[Array, Array]]) -> Array:
         """Each candidate's value, or 0. A query's table is sorted ids and their values, as a `Proposal` may be."""
         ids, values = zip(*map(table_of, self.queries), strict=True)
-        (holders, known), askers = end_to_end(ids), np.arange(len(ids)).repeat(self.counts)
-        return pick(np.concatenate(values), locate(holders << 32 | known, askers << 32 | self.ids))
+        holders, known = end_to_end(ids)
+        return pick(np.concatenate(values), locate(holders << 32 | known, self._askers << 32 | self.ids))
 
     def shares(self, vote_of: Callable[[Query], NeighbourVote]) -> dict[str, Array]:
         """For each group of neighbours, its vote for each candidate."""
@@ -96,6 +97,11 @@ class Stack:
     def similarities(self) -> Fields[Array]:
         """Where the ids are rows of the whole wiki: how like its query each article is."""
         return Fields(*self.values(lambda query, rows: query.similarities_to(rows).T).T)
+
+    @cached_property
+    def _askers(self) -> Array:
+        """For each candidate, its query's position in the stack. `owners` has its place in the batch."""
+        return np.arange(len(self.queries)).repeat(self.counts)
 
     @cached_property
     def _shares(self) -> dict[Callable, dict[str, Array]]:

@@ -37,8 +37,9 @@ type Terms = tuple[Array, Array]
 """For each term of several articles, the article's position among them and the term's key."""
 
 
-def blend(weights: Fields[float], similarities: Fields[Array]) -> Array:
-    return sum(weight * found for weight, found in zip(weights, similarities, strict=True))
+def blend(weights: Fields[float], similarities: Fields[Array] | Array) -> Array:
+    """The weighted sum over the fields, which may be the rows of one array."""
+    return np.array(weights, np.float32) @ similarities
 
 
 def terms(articles: Sequence[Article], linked: Terms, language: str) -> Fields[Terms]:
